@@ -1,0 +1,3 @@
+from gh_address_cr.cli.root import main
+
+main()

@@ -1,0 +1,86 @@
+"""Reads git's unified diffs."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from gh_address_cr.model.forge import ChangedFile, FileStatus
+
+_HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
+
+
+class Row(NamedTuple):
+    """One line of a patch, with its numbers in the old and the new file."""
+
+    kind: Literal["header", "context", "added", "removed"]
+    old: int | None
+    new: int | None
+    text: str
+
+
+def rows(patch: str) -> Iterator[Row]:
+    """One row for each line of a file's patch."""
+    old = new = 0
+    for line in patch.removesuffix("\n").split("\n"):
+        if hunk := _HUNK.match(line):
+            old, new = int(hunk[1]), int(hunk[3])
+        if hunk or line.startswith("\\"):
+            yield Row("header", None, None, line)
+        elif line.startswith("+"):
+            yield Row("added", None, new, line[1:])
+            new += 1
+        elif line.startswith("-"):
+            yield Row("removed", old, None, line[1:])
+            old += 1
+        else:
+            yield Row("context", old, new, line[1:])
+            old, new = old + 1, new + 1
+
+
+def hunks(patch: str) -> list[tuple[range, range]]:
+    """The old and the new lines of each hunk."""
+    return [
+        (range(int(old), int(old) + int(removed or 1)), range(int(new), int(new) + int(added or 1)))
+        for old, removed, new, added in _HUNK.findall(patch)
+    ]
+
+
+def sections(diff: str) -> list[str]:
+    """The part of *diff* for each file, headers included."""
+    return re.split(r"^(?=diff --git )", diff, flags=re.M)[1:]
+
+
+def changed_file(section: str) -> ChangedFile:
+    header, found, rest = section.partition("\n@@ ")
+    patch = f"@@ {rest}".removesuffix("\n") if found else ""
+    fields = dict(re.findall(r"^(rename from|rename to|copy to|new file|deleted file) (.*)$", header, re.M))
+    path = fields.get("rename to") or fields.get("copy to")
+    status: FileStatus = "modified"
+    if "rename to" in fields:
+        status = "renamed"
+    elif "deleted file" in fields:
+        status = "removed"
+    elif fields:
+        status = "added"
+    return ChangedFile(
+        path=unquote_path(path) if path else _unmoved_path(header),
+        old_path=unquote_path(fields["rename from"]) if status == "renamed" else None,
+        status=status,
+        additions=patch.count("\n+"),
+        deletions=patch.count("\n-"),
+        patch=patch or None,
+    )
+
+
+def unquote_path(path: str) -> str:
+    """Undo git's C-style quoting."""
+    if not path.startswith('"'):
+        return path
+    return codecs.decode(path[1:-1].encode(), "unicode_escape").encode("latin-1").decode(errors="replace")
+
+
+def _unmoved_path(header: str) -> str:
+    # Both names are the same length, which is the only sure way to split `a/x b/y b/x b/y`.
+    names = header.partition("\n")[0].removeprefix("diff --git ")
+    return unquote_path(names[len(names) // 2 + 1 :])[2:]

@@ -1,0 +1,1 @@
+"""The record of one pull request: hash-chained events, their fold, and where they are kept."""

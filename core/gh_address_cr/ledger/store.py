@@ -1,0 +1,49 @@
+"""Where ledgers are kept. The core has SQLite files; a service may bring a database."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+
+class Record(NamedTuple):
+    position: int  # From 1.
+    body: str
+    hash: str
+
+
+class Log(Protocol):
+    """One pull request's records, and named texts that are derived from them or from the forge."""
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Keep other writers out, and apply all of the block's writes or none."""
+
+    def read(self, after: int) -> Iterable[Record]: ...
+
+    def append(self, records: Sequence[Record]) -> None: ...
+
+    def get(self, name: str) -> str | None: ...
+
+    def put(self, name: str, text: str) -> None: ...
+
+    def set_aside(self) -> str:
+        """Keep a damaged log under another name, start an empty one, and say where the old one is."""
+
+
+class Store(Protocol):
+    """All logs, and what commands on different pull requests share, such as an account's write budget."""
+
+    root: Path  # For exports and other files that are handed to users.
+
+    def log(self, name: str) -> Log:
+        """*name* is a safe relative path. Reading a log that does not exist creates nothing."""
+
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        """Wait for a lock that other threads and processes respect, and that a dead process does not hold."""
+
+    def get(self, name: str) -> str | None: ...
+
+    def put(self, name: str, text: str) -> None: ...
+
+    def scan(self, prefix: str) -> Mapping[str, str]:
+        """The shared texts whose names start with *prefix*."""

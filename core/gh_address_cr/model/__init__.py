@@ -1,0 +1,1 @@
+"""The frozen facts that travel between providers, producers, the core and sinks."""

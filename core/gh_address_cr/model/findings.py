@@ -1,0 +1,78 @@
+"""What producers and bot readers find."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+import attrs
+
+from gh_address_cr.markers import Marker
+
+Verdict = Literal["approve", "needs-work", "abstain"]
+SEVERITIES = ("P0", "P1", "P2", "P3", "P4")
+FINDING_PREFIX = "local-finding:"
+
+
+@attrs.frozen(kw_only=True)
+class Suggestion:
+    """Replaces whole lines, both ends included. `text` has no final newline, and None deletes the lines."""
+
+    start_line: int
+    end_line: int
+    text: str | None
+
+
+@attrs.frozen(kw_only=True)
+class Finding:
+    """`path` is relative to the repository's root, with forward slashes, and empty if there is no location."""
+
+    title: str
+    body: str = ""
+    path: str = ""
+    line: int | None = None
+    end_line: int | None = None
+    severity: str | None = None  # P0 to P4, and never guessed.
+    priority: str | None = None  # The tool's own word, such as "error" or "major".
+    category: str | None = None
+    confidence: str | None = None
+    suggestion: Suggestion | None = None
+    minor: bool = False  # A review lists it in the summary rather than inline.
+    head: str | None = None  # The commit that was reviewed. The core fills it in if the producer does not.
+    source: str = ""  # Set by the core.
+    id: str = ""  # Set by the core.
+
+    @property
+    def marker(self) -> Marker:
+        return Marker("finding", key=self.id.removeprefix(FINDING_PREFIX), source=self.source)
+
+
+@attrs.frozen(kw_only=True)
+class Report:
+    """One producer's result for one head."""
+
+    findings: tuple[Finding, ...] = ()
+    covered: frozenset[str] | None = None  # The paths in which an unreported finding is gone. None is all.
+    fixed: tuple[str, ...] = ()  # Ids of earlier findings that the producer saw fixed.
+    summary: str = ""
+    verdict: Verdict | None = None
+    incomplete: str | None = None  # Why part of the change went unreviewed. Such a run never counts as clean.
+    usage: Mapping[str, float] = attrs.Factory(dict)
+
+
+@attrs.frozen(kw_only=True)
+class Posting:
+    """A text that a bot may have written. `author` has no `[bot]`, and a description has the author of the change."""
+
+    author: str
+    body: str
+    place: Literal["thread", "review", "comment", "description"]
+
+
+@attrs.frozen(kw_only=True)
+class Reading:
+    """What a posting says, without its boilerplate."""
+
+    text: str
+    severity: str | None = None
+    priority: str | None = None
+    findings: tuple[Finding, ...] = ()  # Those with no thread. `minor` ones are advisory.
+    summary_only: bool = False  # Apart from `findings`, it asks for nothing.

@@ -1,0 +1,207 @@
+"""A pull request as a provider read it. Times are ISO 8601 in UTC, and a bot's login ends in `[bot]`."""
+
+from typing import Literal
+
+import attrs
+
+from gh_address_cr.markers import Marker, find_markers
+
+ChangeState = Literal["open", "closed", "merged"]
+ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]
+CheckState = Literal["pass", "fail", "pending", "skipped", "cancelled"]
+FileStatus = Literal["added", "modified", "removed", "renamed"]
+
+
+@attrs.frozen(kw_only=True)
+class Repository:
+    provider: str
+    host: str
+    name: str
+
+    @property
+    def key(self) -> str:
+        return f"{self.host}/{self.name}".lower()
+
+
+@attrs.frozen(kw_only=True)
+class Target:
+    """Names one pull request. `words` name it on a command line, and `Provider.parse(words)` gives it back."""
+
+    repository: Repository
+    number: str
+    url: str
+    words: tuple[str, ...]
+
+    @property
+    def key(self) -> str:
+        return f"{self.repository.key}#{self.number}"
+
+    def __str__(self) -> str:
+        return f"{self.repository.name}#{self.number}"
+
+
+@attrs.frozen(kw_only=True)
+class Change:
+    """The pull request itself. `id` is the forge's own, and survives a rename of the repository."""
+
+    target: Target
+    id: str
+    head: str
+    head_ref: str
+    base: str
+    base_ref: str
+    title: str = ""
+    description: str = ""
+    author: str | None = None
+    state: ChangeState = "open"
+    is_draft: bool = False
+    labels: tuple[str, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class Comment:
+    """A published comment. `author` is None for a deleted account, and `mine` says that it has our login."""
+
+    id: str
+    author: str | None
+    body: str
+    mine: bool = False
+    url: str = ""
+    created_at: str = ""
+
+    @property
+    def markers(self) -> tuple[Marker, ...]:
+        """Our markers: a comment is the tool's only if it has our login and one of these."""
+        return find_markers(self.body) if self.mine else ()
+
+
+@attrs.frozen(kw_only=True)
+class Thread:
+    """Holds at least one comment, oldest first, and no draft. A thread on a whole file has no line."""
+
+    id: str
+    path: str
+    comments: tuple[Comment, ...]
+    line: int | None = None  # At the head; for an outdated thread, at `commit`.
+    start_line: int | None = None
+    on_old_side: bool = False  # The lines number the base's file.
+    commit: str | None = None  # The head that was commented on.
+    outdated: bool = False
+    resolved: bool = False
+    resolved_by: str | None = None
+    code: str | None = None  # The commented lines, from a provider that cannot read files.
+
+
+@attrs.frozen(kw_only=True)
+class Review:
+    """A submitted review, or a standing vote."""
+
+    comment: Comment
+    state: ReviewState
+    commit: str | None = None
+    has_threads: bool = False
+
+
+@attrs.frozen(kw_only=True)
+class DraftComment:
+    id: str
+    thread_id: str
+    body: str
+    superseded: bool = False  # Somebody has written in the thread since.
+
+
+@attrs.frozen(kw_only=True)
+class Draft:
+    """An unsubmitted review under our login."""
+
+    id: str
+    body: str = ""
+    comments: tuple[DraftComment, ...] = ()
+
+    @property
+    def ours(self) -> bool:
+        """Whether the tool wrote all of it. Any other draft is a person's, and must stay untouched."""
+        return all(find_markers(body) for body in (self.body, *(comment.body for comment in self.comments)))
+
+
+@attrs.frozen(kw_only=True)
+class Check:
+    name: str
+    state: CheckState
+    required: bool = False
+    url: str = ""
+
+
+@attrs.frozen(kw_only=True)
+class Checks:
+    """The latest run of each check on this head, without the CI job that we run in."""
+
+    runs: tuple[Check, ...] = ()
+    unreported: tuple[str, ...] = ()  # Required checks with no run.
+    unreadable: str | None = None  # Why `runs` may be incomplete.
+    rules_unreadable: str | None = None  # Why `required` and `unreported` may be incomplete.
+
+
+@attrs.frozen(kw_only=True)
+class ChangedFile:
+    path: str
+    status: FileStatus = "modified"
+    additions: int = 0
+    deletions: int = 0
+    old_path: str | None = None
+    patch: str | None = None  # From the first `@@`. None if it is binary, too large or was not asked for.
+
+
+@attrs.frozen(kw_only=True)
+class Diff:
+    """The change against its base. `text` is the whole unified diff, exactly as the forge numbers it."""
+
+    id: str
+    files: tuple[ChangedFile, ...]
+    text: str
+    complete: bool = True  # False if the forge lists only some of the files.
+
+
+@attrs.frozen(kw_only=True)
+class Layer:
+    target: Target
+    position: int  # 1 is the bottom.
+    state: ChangeState
+    head: str
+    head_ref: str
+    base_ref: str
+    is_draft: bool = False
+    queue_state: str | None = None
+
+
+@attrs.frozen(kw_only=True)
+class Stack:
+    """`layers` are bottom first. With a `problem` they cannot be relied on."""
+
+    number: int = 0
+    trunk: str = ""
+    layers: tuple[Layer, ...] = ()
+    problem: Literal["unavailable", "invalid"] | None = None
+
+
+@attrs.frozen(kw_only=True)
+class Snapshot:
+    """One whole read. A provider raises rather than return a partial one."""
+
+    change: Change
+    viewer: str | None
+    threads: tuple[Thread, ...] = ()
+    reviews: tuple[Review, ...] = ()  # Oldest first.
+    comments: tuple[Comment, ...] = ()  # The conversation, oldest first.
+    drafts: tuple[Draft, ...] = ()
+    commits: tuple[str, ...] = ()  # Oldest first.
+    files: tuple[ChangedFile, ...] | None = None  # Only when asked for.
+    checks: Checks = Checks()
+    stack: Stack | None = None
+    can_resolve: bool = True
+    notes: tuple[str, ...] = ()  # What the user should know, such as that the diff is stale.
+
+    def posted_markers(self) -> dict[str, Marker]:
+        """Every keyed marker that we have published, by its key."""
+        bodies = (*self.comments, *(r.comment for r in self.reviews), *(c for t in self.threads for c in t.comments))
+        return {marker.key: marker for comment in bodies for marker in comment.markers if marker.key}

@@ -1,0 +1,68 @@
+"""Keeps other people's text inert: in a terminal, in Markdown, and free of secrets."""
+
+import hashlib
+import os
+import re
+
+# Control characters but tab and newline, and the invisible ones that hide or reorder text.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff\ufeff"
+    "\U000e0000-\U000e007f]"
+)
+_SECRET = re.compile(
+    r"\b(?:gh[pousr]_[\w.-]{20,}|github_pat_\w{20,}|sk-[\w-]{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}"
+    r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,})"
+    r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=:,]*(?:-----END [A-Z ]*PRIVATE KEY-----)?"
+)
+_SECRET_NAME = re.compile(r"(?:TOKEN|SECRET|PASSWORD|API_KEY)$")
+_known_secrets = {value for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 12}
+
+
+def visible(text: str) -> str:
+    """*text* with each control or invisible character spelt out, so that it cannot drive a terminal."""
+    return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def keep_secret(value: str) -> None:
+    """Have `redact` mask *value* from now on. Call it for each credential that you load."""
+    if len(value) >= 8:
+        _known_secrets.add(value)
+
+
+def redact(text: str) -> str:
+    """*text* without this process's credentials, or anything shaped like a well-known one."""
+    for secret in tuple(_known_secrets):
+        text = text.replace(secret, "[redacted]")
+    return _SECRET.sub("[redacted]", text)
+
+
+def digest(*parts: object, length: int = 16) -> str:
+    """A short, stable name for *parts*."""
+    return hashlib.sha256("\0".join(map(str, parts)).encode(errors="replace")).hexdigest()[:length]
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def code_span(text: str) -> str:
+    """*text* as inline Markdown code that it cannot break out of."""
+    ticks, pad = "`" * (_longest_backticks(text) + 1), " " * ("`" in text)
+    return f"{ticks}{pad}{' '.join(text.splitlines())}{pad}{ticks}"
+
+
+def fenced(text: str, language: str = "") -> str:
+    """*text* as a Markdown code block that it cannot break out of."""
+    fence = "`" * max(3, _longest_backticks(text) + 1)
+    return f"{fence}{language}\n{text}\n{fence}" if text else f"{fence}{language}\n{fence}"
+
+
+def without_mentions(text: str) -> str:
+    """*text* with a word joiner in each mention, so that posting it pings nobody."""
+    return re.sub(r"(?<![A-Za-z0-9])(@|&#0*64;|&#x0*40;|&commat;)(?=[\w&])", "\\1\u2060", text, flags=re.I)
+
+
+def excerpt(text: str, length: int) -> str:
+    """The start of *text*, on one line."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else line[: length - 1] + "…"

@@ -1,0 +1,1 @@
+"""The built-in producers, and the readers of review bots."""

@@ -1,0 +1,1 @@
+"""Launchpad's git merge proposals."""

@@ -1,0 +1,1 @@
+"""A git branch against its base, with no account or network."""

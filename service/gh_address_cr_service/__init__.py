@@ -1,0 +1,1 @@
+"""The service: watch, tasks, lanes and the dashboard."""

@@ -1,0 +1,21 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from harness import FILE, User, source
+from standins.github import GitHubTwin
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def twin():
+    with GitHubTwin() as running:
+        yield running
+
+
+@pytest.fixture
+def user(twin):
+    return User(twin, twin.add_repo().add_pull({FILE: source()}))

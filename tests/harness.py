@@ -1,0 +1,100 @@
+"""Drives the installed command against a stand-in, as a user would."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+PROGRAM = os.environ.get("GH_ADDRESS_CR") or str(Path(sys.executable).with_name("gh-address-cr"))
+ROOT = Path(__file__).resolve().parent.parent
+FILE = "src/app.py"
+GIT_IDENTITY = {
+    f"GIT_{role}_{field}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for field, value in (("NAME", "author"), ("EMAIL", "author@example.test"))
+}
+
+
+def source(version=0, lines=60):
+    return "".join(f"value_{n} = load({n}, {version})\n" for n in range(1, lines + 1))
+
+
+def item(thread):
+    return f"github-thread:{thread.node_id}"
+
+
+class Done(subprocess.CompletedProcess):
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+    def ok(self):
+        assert self.returncode == 0, self
+        return self
+
+    def fails(self, exit_code, reason_code):
+        assert (self.returncode, self.json["reason_code"]) == (exit_code, reason_code), self
+        return self
+
+
+class Terminal:
+    """A shell in one folder, with a home of its own. `target` follows the command's words unless told not to."""
+
+    def __init__(self, cwd, home, env=(), target=()):
+        self.cwd, self.target = cwd, list(target)
+        self.env = {
+            "PATH": f"{Path(PROGRAM).parent}{os.pathsep}{os.environ['PATH']}",
+            "HOME": str(home),
+            "LANG": "C.UTF-8",
+            "GH_ADDRESS_CR_STATE_DIR": str(home / "state"),
+            **GIT_IDENTITY,
+            **dict(env),
+        }
+
+    def start(self, command, *args, target=True):
+        argv = [PROGRAM, *command.split(), *(self.target if target else ()), *map(str, args)]
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(argv, env=self.env, cwd=self.cwd, text=True, **pipes)
+
+    def run(self, command, *args, stdin="", target=True):
+        with self.start(command, *args, target=target) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=150)
+            finally:
+                process.kill()
+        assert "Traceback (most recent call last)" not in err, err
+        return Done(process.args, process.returncode, out, err)
+
+    def shell(self, line):
+        """Run a command line, such as one that the tool suggested."""
+        done = subprocess.run(line, shell=True, env=self.env, cwd=self.cwd, text=True, capture_output=True, input="")
+        return Done(done.args, done.returncode, done.stdout, done.stderr)
+
+    def answer(self, *lines, flags=()):
+        return self.run("answer", "--input", "-", *flags, stdin="\n".join(lines))
+
+    def gate(self, *flags):
+        return self.run("final-gate", "--machine", *flags)
+
+    def lose_ledger(self):
+        """Go on as if on another machine."""
+        self.env["GH_ADDRESS_CR_STATE_DIR"] += "-next"
+
+
+class User(Terminal):
+    """Someone in the checkout of one pull request on the stand-in GitHub."""
+
+    def __init__(self, twin, pull, login="agent"):
+        super().__init__(pull.repo.checkout, twin.folder, twin.env(login), (pull.repo.name, str(pull.number)))
+        self.twin, self.pull, self.login = twin, pull, login
+
+    def threads(self, count):
+        return [self.pull.add_thread(FILE, n, f"[P2] value_{n} may be None") for n in range(1, count + 1)]
+
+    def push(self):
+        """A fix that leaves the commented lines alone, so that no thread goes outdated."""
+        return self.pull.push({FILE: source() + "check_values()\n" * len(self.pull.commits())})
+
+    def answered_once(self, *threads):
+        return all(thread.resolved and len(thread.published_by(self.login)) == 1 for thread in threads)
