@@ -1,1 +1,1 @@
-"""Launchpad's git merge proposals."""
+"""Reads git merge proposals on Launchpad."""

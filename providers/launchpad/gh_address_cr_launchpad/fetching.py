@@ -1,0 +1,78 @@
+"""Fetches a proposal's code with git, since the API serves no files."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+
+from gh_address_cr.api import Checkout, Failure, Target
+from gh_address_cr_launchpad.client import Client
+from gh_address_cr_launchpad.entries import GitRepository
+from gh_address_cr_launchpad.proposals import Proposals
+
+_KEPT_COMMITS = 4
+# No password may be offered, and a stalled transfer must end.
+_SETTINGS = {"credential.helper": "", "http.extraHeader": "", "http.lowSpeedLimit": "1", "http.lowSpeedTime": "60"}
+
+
+class Fetcher:
+    """Each commit goes into a scratch repository of its own, and the latest few are kept for further reads."""
+
+    def __init__(self, client: Client, proposals: Proposals) -> None:
+        self._client = client
+        self._proposals = proposals
+        self._kept: dict[str, TemporaryDirectory[str]] = {}
+        self._lock = Lock()
+
+    @contextmanager
+    def tree(self, target: Target, commit: str) -> Iterator[Checkout]:
+        """A repository whose FETCH_HEAD is *commit*, or the tip of the target repository's branch of that name."""
+        if not _is_hash(commit):
+            with self._fetch(target, commit, "--depth=1") as folder:
+                yield Checkout(Path(folder))
+            return
+        with self._lock:
+            scratch = self._kept.pop(commit, None) or self._fetch(target, commit, "--depth=1")
+            self._kept[commit] = scratch
+            if len(self._kept) > _KEPT_COMMITS:
+                self._kept.pop(next(iter(self._kept))).cleanup()
+            yield Checkout(Path(scratch.name))
+
+    def commit_paths(self, target: Target, commit: str) -> list[str]:
+        with self._fetch(target, commit, "--depth=2", "--filter=blob:none") as folder:
+            return Checkout(Path(folder)).commit_paths([commit]).get(commit, [])
+
+    def _fetch(self, target: Target, commit: str, *flags: str) -> TemporaryDirectory[str]:
+        proposal = self._proposals.entry(target)
+        links, wanted = [proposal.target_git_repository_link], f"refs/heads/{commit}"
+        if _is_hash(commit):
+            links, wanted = [proposal.source_git_repository_link, *links], commit
+        scratch = TemporaryDirectory(prefix="gh-address-cr-", ignore_cleanup_errors=True)
+        repository, env = Checkout(Path(scratch.name)), self._git_env(scratch.name)
+        repository.run("init", "--quiet", "--bare", "--template=", env=env)
+        reason = "Its repository is private."
+        for link in dict.fromkeys(links):
+            if url := self._client.get(link, GitRepository).git_https_url:
+                try:
+                    repository.run("config", "remote.origin.url", url, env=env)
+                    repository.run("fetch", "--quiet", "--no-tags", *flags, "origin", wanted, env=env)
+                except Failure as failure:
+                    reason = failure.message.partition(f"{scratch.name}: ")[2]
+                else:
+                    return scratch
+        scratch.cleanup()
+        message = f"{commit} of {target} could not be fetched from Launchpad. {reason}"
+        remedy = "Fetch the proposal's branch, and run the command in that checkout."
+        raise Failure("SOURCE_UNAVAILABLE", message, remedy, waiting_on="checkout")
+
+    def _git_env(self, folder: str) -> dict[str, str]:
+        env = {"GIT_DIR": folder, "GIT_ALLOW_PROTOCOL": self._client.instance.scheme, "GIT_ASKPASS": ""}
+        for n, (key, value) in enumerate(_SETTINGS.items()):
+            env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
+        return env | {"GIT_CONFIG_COUNT": str(len(_SETTINGS))}
+
+
+def _is_hash(commit: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{40}", commit))

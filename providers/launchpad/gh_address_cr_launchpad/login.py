@@ -1,0 +1,75 @@
+"""`launchpad login`: Launchpad's OAuth token exchange."""
+
+import os
+import shlex
+import sys
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from urllib.parse import parse_qs, urlencode
+
+import click
+import platformdirs
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.api import Failure, bad_input, keep_secret
+
+
+@click.group()
+def launchpad() -> None:
+    """Set up access to Launchpad."""
+
+
+@launchpad.command()
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Where to save the token. The default is launchpad.env in your configuration folder.",
+)
+def login(output: Path | None) -> None:
+    """Get a Launchpad token, and save it in a file that only you can read."""
+    from gh_address_cr_launchpad.client import AUTH_FAILED, LOGIN, Client
+    from gh_address_cr_launchpad.entries import unreadable_reply
+
+    client = Client({name: os.environ.get(name, "") for name in ("LP_API_ROOT", "LP_CONSUMER_KEY")})
+    site = client.instance.web()
+
+    def exchange(page: str, secret: str = "", **more: str) -> tuple[str, str]:
+        form = {"oauth_consumer_key": client.consumer_key, "oauth_signature_method": "PLAINTEXT"}
+        reply = parse_qs(client.post_form(f"{site}/{page}", form | {"oauth_signature": f"&{secret}"} | more).strip())
+        if not {"oauth_token", "oauth_token_secret"} <= reply.keys():
+            raise unreadable_reply()
+        keep_secret(reply["oauth_token_secret"][0])
+        return reply["oauth_token"][0], reply["oauth_token_secret"][0]
+
+    token, secret = exchange("+request-token")
+    click.echo(
+        f"Open this page and choose a level that starts with Change, which commenting needs:\n\n"
+        f"    {site}/+authorize-token?{urlencode({'oauth_token': token})}\n\nThen press Enter.",
+        err=True,
+    )
+    sys.stdin.readline()
+    try:
+        token, secret = exchange("+access-token", secret, oauth_token=token)
+    except Failure as failure:
+        if failure.code != AUTH_FAILED:
+            raise
+        message, remedy = "The token was not authorized.", "Choose a level in the browser before you press Enter."
+        raise Failure(AUTH_FAILED, message, remedy, waiting_on="launchpad_auth", command=LOGIN) from failure
+
+    file = (output or platformdirs.user_config_path(PROGRAM) / "launchpad.env").absolute()
+    settings = {"LP_ACCESS_TOKEN": token, "LP_ACCESS_SECRET": secret, "LP_CONSUMER_KEY": client.consumer_key}
+    _save(file, settings | {"LP_API_ROOT": client.instance.api})
+    click.echo("Saved the token. Load it, here or in your shell's profile, and check it:\n", err=True)
+    click.echo(f". {shlex.quote(str(file))} && {PROGRAM} doctor")
+
+
+def _save(file: Path, settings: dict[str, str]) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # A temporary file is private from its first byte, whatever the mode of the one that it replaces.
+        with NamedTemporaryFile("w", encoding="utf-8", newline="\n", dir=file.parent, delete=False) as scratch:
+            scratch.writelines(f"export {name}={shlex.quote(value)}\n" for name, value in settings.items())
+        Path(scratch.name).replace(file)
+    except OSError as error:
+        message = f"The token could not be saved in {file}: {error.strerror}."
+        raise bad_input("OUTPUT_UNWRITABLE", message, "Log in again with another --output.") from error

@@ -1,0 +1,192 @@
+"""Reads one merge proposal."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from urllib.parse import quote
+
+from gh_address_cr.api import (
+    Change,
+    Check,
+    Checkout,
+    Checks,
+    CheckState,
+    Diff,
+    Draft,
+    Failure,
+    Snapshot,
+    Target,
+    bad_input,
+    changed_file,
+    sections,
+)
+from gh_address_cr_launchpad.client import AUTH_FAILED, NOT_FOUND, Client
+from gh_address_cr_launchpad.entries import (
+    GitRef,
+    InlineComment,
+    Message,
+    PreviewDiff,
+    Proposal,
+    StatusReport,
+    person_in,
+)
+from gh_address_cr_launchpad.feedback import CommentedDiff, Feedback
+from gh_address_cr_launchpad.history import commits_of
+from gh_address_cr_launchpad.instance import name_in
+from gh_address_cr_launchpad.workers import Workers
+
+_RESULTS: Mapping[str, CheckState] = {
+    "Succeeded": "pass",
+    "Failed": "fail",
+    "Skipped": "skipped",
+    "Cancelled": "cancelled",
+}
+_NO_DIFF = "Launchpad has not generated the preview diff yet."
+
+
+class Proposals:
+    def __init__(self, client: Client, checkout: Checkout | None) -> None:
+        self._client = client
+        self._checkout = checkout
+        self._text = lru_cache(maxsize=32)(self._download)  # A preview diff never changes.
+
+    def entry(self, target: Target) -> Proposal:
+        proposal = self._client.get(self._client.instance.api_url(target), Proposal)
+        if not proposal.source_git_repository_link:
+            message = f"{target.url} is a Bazaar merge proposal, and only git ones are supported."
+            raise bad_input("BAZAAR_UNSUPPORTED", message, "Propose the change from a git repository.")
+        return proposal
+
+    def read(self, target: Target, *, files: bool) -> Snapshot:
+        """Four round trips: the proposal, what hangs on each diff, then the link to each diff's text, and the text."""
+        client, url = self._client, self._client.instance.api_url(target)
+        with Workers() as workers:
+            entry = workers.start(self.entry, target)
+            viewer = workers.start(client.viewer)
+            listed = workers.start(client.collection, f"{url}/preview_diffs", PreviewDiff)
+            messages = workers.start(client.collection, f"{url}/all_comments", Message)
+            proposal, diffs = entry.result(), listed.result()
+            latest = diffs[-1] if diffs else None
+
+            tip = workers.start(self._head_and_checks, proposal, latest)
+            inline = {diff: workers.start(self._inline_comments, url, diff) for diff in diffs}
+            commented = [diff for diff in diffs if inline[diff].result()]
+
+            # We write only to the latest diff and to threads, so drafts on other diffs are safe.
+            writable = dict.fromkeys([*commented, *diffs[-1:]])
+            texts = {d: workers.start(self._text, proposal, d) for d in (writable if files else commented)}
+            drafted = {diff: workers.start(self._has_drafts, url, diff) for diff in writable}
+
+            head, checks = tip.result()
+            current = latest if latest and latest.source_revision_id == head else None
+            threads = [CommentedDiff(d, texts[d].result(), inline[d].result(), d != current) for d in commented]
+            feedback = Feedback(target.url, viewer.result(), messages.result(), threads)
+            return Snapshot(
+                change=change_of(target, proposal, latest, head),
+                viewer=viewer.result(),
+                threads=tuple(feedback.threads()),
+                reviews=tuple(feedback.reviews()),
+                comments=tuple(feedback.conversation()),
+                drafts=tuple(Draft(id=str(diff.id)) for diff in writable if drafted[diff].result()),
+                commits=commits_of(self._checkout, proposal, diffs, head),
+                files=_diff(latest, texts[latest].result()).files if files and latest else None,
+                checks=checks,
+                can_resolve=False,
+                notes=tuple(_notes(proposal, latest, head)),
+            )
+
+    def diff(self, change: Change) -> Diff:
+        with Workers() as workers:
+            url = self._client.instance.api_url(change.target)
+            listed = workers.start(self._client.collection, f"{url}/preview_diffs", PreviewDiff)
+            proposal = self.entry(change.target)
+            diffs = [diff for diff in listed.result() if diff.source_revision_id == change.head]
+        if not diffs:
+            raise Failure(
+                "DIFF_NOT_READY",
+                f"Launchpad has not generated a preview diff for the head of {change.target} yet.",
+                "That usually takes a minute or two. Run the command again then.",
+                waiting_on="preview_diff",
+            )
+        return _diff(diffs[-1], self._text(proposal, diffs[-1]))
+
+    def _inline_comments(self, url: str, diff: PreviewDiff) -> Sequence[InlineComment]:
+        return self._client.get(url, list[InlineComment], "getInlineComments", previewdiff_id=diff.id)
+
+    def _has_drafts(self, url: str, diff: PreviewDiff) -> bool:
+        if not self._client.logged_in:
+            return False
+        try:
+            return bool(self._client.get_json(url, "getDraftInlineComments", previewdiff_id=diff.id))
+        except Failure as failure:
+            if failure.code != AUTH_FAILED:
+                raise
+            return False  # Reading drafts takes the permission that commenting does, so none can be lost.
+
+    def _head_and_checks(self, proposal: Proposal, latest: PreviewDiff | None) -> tuple[str, Checks]:
+        head = latest.source_revision_id if latest else ""
+        if proposal.is_open and (not latest or latest.stale):
+            head = self._source_tip(proposal) or head
+        if not head:
+            return head, Checks(unreadable=_NO_DIFF)
+        source = proposal.source_git_repository_link
+        reports = self._client.collection(source, StatusReport, "getStatusReports", commit_sha1=head)
+        runs = {r.title: Check(name=r.title, state=_RESULTS.get(r.result, "pending"), url=r.url) for r in reports}
+        return head, Checks(runs=tuple(runs.values()))
+
+    def _source_tip(self, proposal: Proposal) -> str | None:
+        url = f"{proposal.source_git_repository_link}/+ref/{quote(proposal.source_branch)}"
+        try:
+            return self._client.get(url, GitRef).commit_sha1
+        except Failure as failure:
+            if failure.code != NOT_FOUND:
+                raise
+            return None  # The branch was deleted.
+
+    def _download(self, proposal: Proposal, diff: PreviewDiff) -> str:
+        if diff.diff_lines_count == 0:
+            return ""  # It has no file.
+        if self._client.logged_in:
+            try:
+                return self._client.download(diff.diff_text_link).decode(errors="replace")
+            except Failure as failure:
+                if failure.code != AUTH_FAILED or proposal.private:
+                    raise
+        # The API serves no diff without a login, but the web site serves a public one.
+        public = f"{proposal.web_link}/+preview-diff/{diff.id}/+files/preview.diff"
+        return self._client.download(public, signed=False).decode(errors="replace")
+
+
+def change_of(target: Target, proposal: Proposal, latest: PreviewDiff | None, head: str) -> Change:
+    title = proposal.commit_message.strip().partition("\n")[0]
+    return Change(
+        target=target,
+        id=target.number,
+        head=head,
+        head_ref=proposal.source_branch,
+        base=latest.target_revision_id if latest else "",
+        base_ref=proposal.target_branch,
+        title=title or f"Merge {proposal.source_branch} into {proposal.target_branch}",
+        description=proposal.description or proposal.commit_message,
+        author=person_in(proposal.registrant_link),
+        state="open" if proposal.is_open else "merged" if proposal.queue_status == "Merged" else "closed",
+        is_draft=proposal.queue_status == "Work in progress",
+    )
+
+
+def _diff(diff: PreviewDiff, text: str) -> Diff:
+    return Diff(id=str(diff.id), files=tuple(map(changed_file, sections(text))), text=text)
+
+
+def _notes(proposal: Proposal, latest: PreviewDiff | None, head: str) -> Iterator[str]:
+    if not latest:
+        yield _NO_DIFF
+    elif latest.source_revision_id != head:
+        yield f"The preview diff is stale: Launchpad has not generated one for {head[:12]} yet."
+    elif latest.stale and proposal.is_open:
+        yield "The preview diff is stale: a branch has moved since Launchpad generated it."
+    if latest and (conflicts := latest.conflicts.strip()):
+        yield f"The proposal has merge conflicts: {'; '.join(conflicts.splitlines())}."
+    if branch := proposal.prerequisite_git_path.removeprefix("refs/heads/"):
+        yield f"The branch {branch} is a prerequisite, and the diff leaves out its changes."
+    if proposal.superseded_by_link:
+        yield f"The proposal is superseded by {name_in(proposal.superseded_by_link)}."
