@@ -1,0 +1,151 @@
+"""Turns `PROVIDER:ID` names into models. An SDK takes up to a second to import, so only those in use are loaded."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Literal
+from urllib.parse import urlsplit
+
+import attrs
+
+from gh_address_cr.api import Failure, bad_input, keep_secret, missing_extra
+
+if TYPE_CHECKING:
+    from pydantic_ai.models import Model
+
+Wire = Literal["responses", "chat", "openrouter", "anthropic"]
+
+
+@attrs.frozen
+class _Provider:
+    wire: Wire
+    url: str
+    key_variable: str
+    url_variable: str
+
+
+_OPENAI = _Provider("responses", "https://api.openai.com/v1", "OPENAI_API_KEY", "OPENAI_BASE_URL")
+_PROVIDERS = {
+    "openai": _OPENAI,
+    "openai-responses": _OPENAI,
+    "anthropic": _Provider("anthropic", "https://api.anthropic.com", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "openrouter": _Provider("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "OPENROUTER_BASE_URL"),
+    "kimi-coding": _Provider("anthropic", "https://api.kimi.com/coding", "KIMI_API_KEY", "KIMI_CODING_BASE_URL"),
+}
+LONGEST_ANSWER = 16_000  # Anthropic's API demands a limit, and wants streaming for one much above this.
+
+
+@attrs.frozen(kw_only=True)
+class Endpoint:
+    """Where one model is served, and how to speak to it."""
+
+    provider: str
+    id: str
+    wire: Wire
+    url: str
+    key: str = attrs.field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.id}"
+
+
+def endpoints(names: Sequence[str], base_url: str | None, env: Mapping[str, str]) -> tuple[Endpoint, ...]:
+    """Check the names, their keys and the installation. This imports no SDK and sends nothing."""
+    if not names:
+        raise bad_input(
+            "MODEL_REQUIRED",
+            "No model is named.",
+            "Pass --model PROVIDER:ID, set GH_ADDRESS_CR_MODEL, or set `model` in the config file.",
+        )
+    if not all(map(find_spec, ("pydantic_ai", "openai", "anthropic"))):
+        raise missing_extra("ai")
+    return tuple(_endpoint(name.strip(), base_url, env) for name in names)
+
+
+def build_model(names: Sequence[str], base_url: str | None, env: Mapping[str, str]) -> Model:
+    """One model that tries *names* in order whenever a request fails. Use it within one event loop."""
+    models = [connect(endpoint) for endpoint in endpoints(names, base_url, env)]
+    from pydantic_ai.models.fallback import FallbackModel
+
+    return FallbackModel(*models) if len(models) > 1 else models[0]
+
+
+def connect(endpoint: Endpoint) -> Model:
+    """The model at *endpoint*. Nothing is sent yet."""
+    # The imports make a few hundred thousand lasting objects, which the collector would scan again and again.
+    gc.disable()
+    try:
+        import pydantic_ai
+
+        pydantic_ai.BANNER_ENABLED = False  # The banner also asks a remote host for the latest version.
+        return _anthropic(endpoint) if endpoint.wire == "anthropic" else _openai(endpoint)
+    finally:
+        gc.enable()
+
+
+def _endpoint(name: str, base_url: str | None, env: Mapping[str, str]) -> Endpoint:
+    prefix, _, model_id = name.partition(":")
+    prefix = prefix.lower()
+    if prefix not in _PROVIDERS or not model_id:
+        remedy = f"Write PROVIDER:ID, where PROVIDER is one of {', '.join(_PROVIDERS)}."
+        raise bad_input("INVALID_MODEL", f"{name!r} names no model.", remedy)
+    provider = _PROVIDERS[prefix]
+    url = _checked_url(base_url or env.get(provider.url_variable) or provider.url)
+    is_custom = bool(base_url) or url != provider.url
+    key = env.get(provider.key_variable, "").strip()
+    keep_secret(key)
+    if not (key or is_custom) or not (key.isascii() and key.isprintable()):
+        message = f"{name} needs an API key."
+        raise Failure("MODEL_KEY_MISSING", message, f"Set {provider.key_variable} to one.", waiting_on="credentials")
+    # Chat completions is the one API that every compatible server has.
+    speaks_chat = is_custom if prefix == "openai" else bool(base_url) and prefix != "openai-responses"
+    wire = "chat" if speaks_chat else provider.wire
+    return Endpoint(provider=prefix, id=model_id, wire=wire, url=url, key=key or "none")
+
+
+def _checked_url(url: str) -> str:
+    try:
+        parts = urlsplit(url.strip())
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return parts.geturl().rstrip("/")
+    except ValueError:
+        pass
+    raise bad_input("INVALID_MODEL", f"{url!r} is no base URL.", "Write one such as http://localhost:8080/v1.")
+
+
+def _anthropic(endpoint: Endpoint) -> Model:
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    provider = AnthropicProvider(api_key=endpoint.key, base_url=endpoint.url)
+    if endpoint.provider == "anthropic":
+        return AnthropicModel(endpoint.id, provider=provider, settings={"max_tokens": LONGEST_ANSWER, "cache": True})
+    # Kimi's models think by default, and a model that thinks cannot be forced to call a tool.
+    return AnthropicModel(
+        endpoint.id,
+        provider=provider,
+        settings={"max_tokens": LONGEST_ANSWER},
+        profile={"supports_forced_tool_choice": False},
+    )
+
+
+def _openai(endpoint: Endpoint) -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
+
+    if endpoint.wire == "responses":
+        from pydantic_ai.providers.openai import OpenAIProvider
+
+        unstored = OpenAIResponsesModelSettings(openai_store=False)
+        return OpenAIResponsesModel(endpoint.id, provider=OpenAIProvider(endpoint.url, endpoint.key), settings=unstored)
+    if endpoint.wire == "openrouter":
+        from pydantic_ai.models.openrouter import OpenRouterModel
+        from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+        router = OpenRouterProvider(api_key=endpoint.key, base_url=endpoint.url)
+        return OpenRouterModel(endpoint.id, provider=router, settings={"cache": True})
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    server = OpenAICompatibleProvider("compatible", base_url=endpoint.url, api_key=endpoint.key)
+    return OpenAIChatModel(endpoint.id, provider=server)
