@@ -1,0 +1,85 @@
+"""Code-review JSON: a list of findings, bare or in an envelope, or one object a line."""
+
+from collections.abc import Iterator
+
+from gh_address_cr.api import SEVERITIES, Finding, Report
+from gh_address_cr_producers.formats.document import Document
+from gh_address_cr_producers.formats.fields import Fields, Malformed, as_object, each, get, number
+from gh_address_cr_producers.formats.tree import Tree
+from gh_address_cr_producers.wording import title_and_body
+
+ALIASES = {
+    "path": ("path", "file", "filename"),
+    "line": ("line", "start_line", "position"),
+    "title": ("title", "rule", "check"),
+    "body": ("body", "message", "description"),
+}
+_ENVELOPES = ("findings", "issues", "results")
+_REMEDY = (
+    'Send [{"title": "...", "body": "...", "path": "a.py", "line": 3}]. '
+    "If this is a linter's own JSON, ask it for SARIF, rdjson or checkstyle instead."
+)
+
+
+def read(document: Document, tree: Tree) -> Report:
+    entries = (entry for value in document.values for entry in _entries(value))
+    findings = each(entries, lambda entry: to_finding(_lowered(entry), tree), "Finding", _REMEDY)
+    # Scanners such as bandit and semgrep list the files that they could not read beside their results.
+    failed = any(isinstance(value, dict) and "results" in value and value.get("errors") for value in document.values)
+    return Report(findings=findings, incomplete="The tool lists `errors` beside its results." if failed else None)
+
+
+def _entries(value: object) -> Iterator[object]:
+    if isinstance(value, list):
+        yield from value
+        return
+    fields = _lowered(value) if isinstance(value, dict) else {}
+    lists = [fields[key] for key in _ENVELOPES if isinstance(fields.get(key), list)]
+    if not lists or (_key(fields, "path") and _key(fields, "line")):
+        yield value
+        return
+    for entries in lists:
+        yield from entries
+
+
+def _lowered(entry: object) -> Fields:
+    return {key.lower(): value for key, value in as_object(entry).items()}
+
+
+def to_finding(fields: Fields, tree: Tree) -> Finding:
+    path, line = get(fields, _key(fields, "path"), str), number(fields, _key(fields, "line"))
+    if line is None or not path.strip():
+        missing = ALIASES["line" if path.strip() else "path"]
+        raise Malformed(f"it has no `{missing[0]}` (or `{missing[1]}`, `{missing[2]}`)")
+    title, body = _word(fields, _key(fields, "title")), get(fields, _key(fields, "body"), str)
+    if not title:
+        title, body = title_and_body(body)
+    level = _word(fields, "severity") or ""
+    is_severity = level.upper() in SEVERITIES
+    return tree.finding(
+        path,
+        min(line, number(fields, "start_line") or line),
+        number(fields, "end_line") or line,
+        title=title or "Untitled finding",
+        body=body.replace("\r\n", "\n").strip(),
+        severity=level.upper() if is_severity else None,
+        priority=None if is_severity else level.lower() or None,
+        category=_word(fields, "category"),
+        confidence=_word(fields, "confidence"),
+        head=_word(fields, "head_sha"),
+    )
+
+
+def _key(fields: Fields, name: str) -> str:
+    """The first of *name*'s aliases that has a value."""
+    for alias in ALIASES[name]:
+        if fields.get(alias) not in (None, ""):
+            return alias
+    return ""
+
+
+def _word(fields: Fields, key: str) -> str | None:
+    value = fields.get(key)
+    if value is None:
+        return None
+    return str(value) if isinstance(value, int | float) else get(fields, key, str).strip() or None

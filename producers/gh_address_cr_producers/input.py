@@ -1,0 +1,20 @@
+"""The producer behind `--input`."""
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.api import Context, Report, ReviewRequest, bad_input
+from gh_address_cr_producers.formats import parse
+
+
+class InputProducer:
+    name = "input"
+
+    def __init__(self, context: Context) -> None:
+        self._cwd = context.cwd
+
+    def produce(self, request: ReviewRequest) -> Report:
+        data = request.options.get("data")
+        if data is None:
+            remedy = f"Use `{PROGRAM} review --input FILE`, or `--input -` for standard input."
+            raise bad_input("MISSING_FINDINGS_INPUT", "The `input` producer was given no file.", remedy)
+        _, report = parse(data, request.options.get("format"), request.root, self._cwd)
+        return report
