@@ -13,6 +13,7 @@ from gh_address_cr_launchpad.entries import GitRepository
 from gh_address_cr_launchpad.proposals import Proposals
 
 _KEPT_COMMITS = 4
+_PASSING = r"unable to access (?!.*error: 40\d)|RPC failed|early EOF"
 # No password may be offered, and a stalled transfer must end.
 _SETTINGS = {"credential.helper": "", "http.extraHeader": "", "http.lowSpeedLimit": "1", "http.lowSpeedTime": "60"}
 
@@ -52,23 +53,28 @@ class Fetcher:
         scratch = TemporaryDirectory(prefix="gh-address-cr-", ignore_cleanup_errors=True)
         repository, env = Checkout(Path(scratch.name)), self._git_env(scratch.name)
         repository.run("init", "--quiet", "--bare", "--template=", env=env)
-        reason = "Its repository is private."
+        reasons = []
         for link in dict.fromkeys(links):
             if url := self._client.get(link, GitRepository).git_https_url:
                 try:
                     repository.run("config", "remote.origin.url", url, env=env)
                     repository.run("fetch", "--quiet", "--no-tags", *flags, "origin", wanted, env=env)
                 except Failure as failure:
-                    reason = failure.message.partition(f"{scratch.name}: ")[2]
+                    reasons.append(failure.message.partition(f"{scratch.name}: ")[2])
                 else:
                     return scratch
         scratch.cleanup()
-        message = f"{commit} of {target} could not be fetched from Launchpad. {reason}"
-        remedy = "Fetch the proposal's branch, and run the command in that checkout."
-        raise Failure("SOURCE_UNAVAILABLE", message, remedy, waiting_on="checkout")
+        reason = "\n".join(reasons) or "Its repository is private."
+        # Callers go on without code that is unavailable, which a passing fault must not make them do.
+        raise Failure(
+            "LAUNCHPAD_NETWORK_FAILED" if re.search(_PASSING, reason) else "SOURCE_UNAVAILABLE",
+            f"{commit} of {target} could not be fetched from Launchpad. {reason}",
+            "Fetch the proposal's branch, and run the command in that checkout.",
+            waiting_on="checkout",
+        )
 
     def _git_env(self, folder: str) -> dict[str, str]:
-        env = {"GIT_DIR": folder, "GIT_ALLOW_PROTOCOL": self._client.instance.scheme, "GIT_ASKPASS": ""}
+        env = {"GIT_DIR": folder, "GIT_ALLOW_PROTOCOL": self._client.instance.scheme, "GIT_ASKPASS": "", "LC_ALL": "C"}
         for n, (key, value) in enumerate(_SETTINGS.items()):
             env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
         return env | {"GIT_CONFIG_COUNT": str(len(_SETTINGS))}
