@@ -1,0 +1,171 @@
+"""The provider: everything that the core may ask of GitHub."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import attrs
+
+from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target
+from gh_address_cr_github import checks, code, failures, queries, snapshot
+from gh_address_cr_github.answers import Node, nodes
+from gh_address_cr_github.client import Client, PageSize, Server
+from gh_address_cr_github.hosts import PROVIDER, Hosts
+from gh_address_cr_github.reading import Pull, Reading
+
+_OPEN_CHANGES = queries.in_repository(
+    f"pullRequests(states: [OPEN], headRefName: $branch, first: $size, after: $after) {{ {queries.PAGE_INFO} nodes {{"
+    f" {queries.CHANGE} isCrossRepository headRepositoryOwner {{ login }}"
+    " labels(first: 100) { nodes { name } } } }",
+    ", $branch: String, $size: Int!, $after: String",
+)
+
+
+class GitHubProvider:
+    """*token* gives a repository's token in place of the user's, such as that of an App's installation."""
+
+    name = PROVIDER
+
+    def __init__(self, context: Context, token: Callable[[Repository], str] | None = None) -> None:
+        self.hosts = Hosts(context)
+        self._context = context
+        self._token = token or self._users_token
+        self._servers: dict[str, Server] = {}
+        self._clients: dict[str, Client] = {}
+
+    def client(self, repository: Repository) -> Client:
+        host = repository.host
+        if not self.hosts.knows(host):
+            raise failures.AUTH.failure(
+                f"{host} is not known to be a GitHub host, so no token was sent to it.",
+                f"If it is your Enterprise Server, set GH_HOST={host} or run `gh auth login --hostname {host}`.",
+                opening=True,
+            )
+        server = self._servers.setdefault(host, Server(self._context, host))
+        return self._clients.setdefault(repository.key, Client(server, partial(self._token, repository)))
+
+    def parse(self, words: Sequence[str]) -> Target | None:
+        match words:
+            case [url]:
+                return self.hosts.parse_url(url)
+            case [name, number]:
+                return self.hosts.parse_pair(name, number)
+        return None
+
+    def repository(self, name: str | Checkout) -> Repository | None:
+        return self.hosts.of_url(name) if isinstance(name, str) else self.hosts.of_checkout(name)
+
+    def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
+        return self._read([target], files=files, rules=rules)[0]
+
+    def read_layers(self, targets: Sequence[Target]) -> Sequence[Snapshot]:
+        return self._read(targets, files=False, rules=True) if targets else []
+
+    def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
+        """*branch* may be `OWNER:BRANCH`."""
+        owner, _, head = (branch or "").rpartition(":")
+        client, size = self.client(repository), PageSize()
+        variables: Node = queries.names(repository.name) | {"branch": head or None}
+        rows: list[Node] = []
+        while True:
+            data = client.graphql(_OPEN_CHANGES, variables, size)
+            page = data["repository"]["pullRequests"]
+            rows += nodes(page)
+            if not page["pageInfo"]["hasNextPage"]:
+                break
+            variables["after"] = page["pageInfo"]["endCursor"]
+        if owner:
+            rows = [row for row in rows if _head_owner(row) == owner.lower()]
+        elif head:  # Anybody's fork may have a branch of the same name.
+            remotes = self.hosts.remotes(self._context.checkout)
+            ours = {remote.name.partition("/")[0].lower() for remote in remotes if remote.host == repository.host}
+            ours = ours or {data["viewer"]["login"].lower()}
+            rows = [row for row in rows if not row["isCrossRepository"] or _head_owner(row) in ours]
+        repository = attrs.evolve(repository, name=data["repository"]["nameWithOwner"])
+        return [snapshot.change(row, self.hosts.target(repository, row["number"])) for row in rows]
+
+    def diff(self, snapshot: Snapshot) -> Diff:
+        return code.diff(self.client(snapshot.change.target.repository), snapshot.change)
+
+    def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
+        return code.read_files(self.client(target.repository), target.repository.name, commit, paths)
+
+    def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
+        return code.commit_paths(self.client(target.repository), target.repository.name, commit)
+
+    def export(self, target: Target, commit: str, folder: Path) -> None:
+        code.export(self.client(target.repository), target.repository.name, commit, folder)
+
+    def find_issues(self, repository: Repository, text: str) -> Sequence[tuple[str, str, str | None]]:
+        phrase = text.replace('"', " ")
+        search = {"q": f'repo:{repository.name} is:issue in:body "{phrase}"'}
+        rows = self.client(repository).pages("/search/issues", search, key="items")
+        return [
+            (str(row["number"]), row["html_url"], row.get("closed_at")) for row in rows if text in (row["body"] or "")
+        ]
+
+    def file_issue(self, repository: Repository, title: str, body: str) -> tuple[str, str]:
+        path, issue = f"/repos/{repository.name}/issues", {"title": title, "body": body}
+        row = self.client(repository).rest("POST", path, body=issue, comments=1).json()
+        return str(row["number"]), row["html_url"]
+
+    def diagnose(self, repository: Repository | None) -> Iterator[tuple[str, str | Failure]]:
+        checkout = self._context.checkout
+        subject = repository or (checkout and self.repository(checkout))
+        if not subject:
+            if checkout and not self.hosts.token(self.hosts.default)[0]:
+                return
+            subject = Repository(provider=PROVIDER, host=self.hosts.default, name="")
+        if subject.provider != PROVIDER:
+            return
+        yield "gh_available", "Requests go over HTTPS, so gh is needed only for its stored login."
+        probes = {"gh_auth": self._probe_token, "gh_viewer": lambda subject: self.client(subject).viewer()}
+        for name, probe in (probes | ({"repo_access": self._probe_access} if repository else {})).items():
+            try:
+                yield name, probe(subject)
+            except Failure as failure:
+                yield name, failure
+
+    def _probe_token(self, repository: Repository) -> str:
+        self.client(repository).viewer()
+        return f"{repository.host} accepts the token from {self.hosts.token(repository.host)[1] or 'the App'}."
+
+    def _probe_access(self, repository: Repository) -> str:
+        query = queries.in_repository("viewerPermission")
+        found = self.client(repository).graphql(query, queries.names(repository.name))["repository"]
+        return f"{found['nameWithOwner']}: {(found['viewerPermission'] or 'App').lower()} access."
+
+    def _users_token(self, repository: Repository) -> str:
+        host = repository.host
+        if token := self.hosts.token(host)[0]:
+            return token
+        variable = next((f"Set {name}" for name in self.hosts.token_variables(host)), f"Set GH_HOST={host}")
+        remedy = f"{variable}, or run `gh auth login --hostname {host}`."
+        raise failures.AUTH.failure(f"There is no token for {host}.", remedy, opening=True)
+
+    def _read(self, targets: Sequence[Target], *, files: bool, rules: bool) -> list[Snapshot]:
+        repository = targets[0].repository
+        client = self.client(repository)
+        parts = [*queries.ESSENTIALS, *[queries.FILES] * files, queries.CHECKS, queries.STACK, *[queries.RULES] * rules]
+        reading = Reading(client, repository)
+        try:
+            pulls = reading.pulls([target.number for target in targets], parts)
+            return list(self._snapshots(client, attrs.evolve(repository, name=reading.name), pulls, rules=rules))
+        except (KeyError, TypeError) as error:
+            raise client.failure(
+                failures.INCOMPLETE, f"The answer of {repository.host} lacks data: {error}."
+            ) from error
+
+    def _snapshots(
+        self, client: Client, repository: Repository, pulls: list[Pull], *, rules: bool
+    ) -> Iterator[Snapshot]:
+        stack = snapshot.stack(pulls[0], partial(self.hosts.target, repository))
+        trunk = stack.trunk if stack and stack.trunk else pulls[0].node["baseRefName"]
+        required = checks.read_rules(client, repository.name, trunk, pulls[0]) if rules else checks.Rules()
+        for pull in pulls:
+            runs = checks.read_checks(client, repository.name, pull, required, self._context.env)
+            yield snapshot.snapshot(pull, self.hosts.target(repository, pull.number), client.viewer(), runs, stack)
+
+
+def _head_owner(row: Node) -> str:
+    return str((row["headRepositoryOwner"] or {}).get("login", "")).lower()

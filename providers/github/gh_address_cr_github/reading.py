@@ -1,0 +1,177 @@
+"""Fetches pull requests whole. One query holds every list, and each further query the lists that have more."""
+
+from collections.abc import Sequence
+
+from gh_address_cr.api import Failure, Repository
+from gh_address_cr_github import failures, queries
+from gh_address_cr_github.answers import Node, Problem, nodes
+from gh_address_cr_github.client import Client, PageSize
+from gh_address_cr_github.queries import OPTIONAL, STACK, Part
+
+_PULLS_IN_A_QUERY = 10
+_TRIES = 3
+_MOST_LISTED_COMMITS = 250
+NO_STACKS = "The server has no stacked pull requests."
+
+
+class Pull:
+    """A pull request's JSON, as it is gathered."""
+
+    def __init__(self, number: str) -> None:
+        self.number = number
+        self.node: Node = {}
+        self.wanted: dict[Part, str | None] = {}  # With the cursor to go on from.
+        self.missing: dict[Part, str] = {}  # Why an optional part could not be read whole.
+        self.commits: list[str] = []
+
+    def take(self, page: Node) -> None:
+        if self.node.setdefault("headRefOid", page["headRefOid"]) != page["headRefOid"]:
+            raise _Moved
+        for part, cursor in self.wanted.items():
+            if cursor is None:
+                continue
+            if (rows := _rows(page, part)) is None:
+                raise _Moved
+            earlier = _rows(self.node, part)
+            assert earlier is not None
+            earlier["nodes"] += rows["nodes"]
+            earlier["pageInfo"] = rows["pageInfo"]
+        self.node = page | self.node
+        cursors = {part: _next_cursor(_rows(self.node, part)) for part in self.wanted if part.is_paged}
+        self.wanted = {part: cursor for part, cursor in cursors.items() if cursor}
+
+
+class _Moved(Exception):
+    """The pull request changed between two pages."""
+
+
+class Reading:
+    """One read of one or more pull requests of a repository. Several must be layers of one stack."""
+
+    def __init__(self, client: Client, repository: Repository) -> None:
+        self.name = repository.name  # Afterwards, its present name.
+        self._client = client
+        self._size = PageSize()
+
+    def pulls(self, numbers: Sequence[str], parts: Sequence[Part]) -> list[Pull]:
+        for _ in range(_TRIES):
+            pulls = [Pull(number) for number in numbers]
+            try:
+                self._gather_or_split(pulls, parts)
+            except _Moved:
+                continue
+            for pull in pulls:
+                self._finish(pull)
+            return pulls
+        raise self._client.failure(failures.INCOMPLETE, "The pull request kept changing while it was being read.")
+
+    def _gather_or_split(self, pulls: list[Pull], parts: Sequence[Part]) -> None:
+        try:
+            self._gather(pulls, parts)
+        except Failure as failure:
+            if not failures.is_partial(failure) or failures.NOT_FOUND.describes(failure):
+                raise
+            self._gather_apart(pulls, parts)
+
+    def _gather_apart(self, pulls: list[Pull], parts: Sequence[Part]) -> None:
+        for pull in pulls:
+            pull.node, pull.missing = {}, {}
+        self._gather(pulls, [part for part in parts if part not in OPTIONAL])
+        for part in filter(OPTIONAL.__contains__, parts):
+            try:
+                self._gather(pulls, [part])
+            except Failure as failure:
+                if not failures.is_partial(failure):
+                    raise
+                for pull in pulls:
+                    pull.missing[part] = failure.message
+
+    def _gather(self, pulls: list[Pull], parts: Sequence[Part]) -> None:
+        for pull in pulls:
+            # Layers share their stack, so it is read with the first one only.
+            pull.wanted = {part: None for part in parts if part is not STACK or pull is pulls[0]}
+        while unfinished := [pull for pull in pulls if pull.wanted]:
+            if not self._client.server.has_stacks and STACK in pulls[0].wanted:
+                del pulls[0].wanted[STACK]
+                pulls[0].missing[STACK] = NO_STACKS
+            self._fetch(unfinished[: max(_PULLS_IN_A_QUERY * self._size.value // 100, 1)])
+
+    def _fetch(self, pulls: list[Pull]) -> None:
+        answer = self._client.ask(*self._query(pulls), self._size)
+        if any(STACK in pull.wanted for pull in pulls) and any(map(_denies_stacks, answer.problems)):
+            self._client.server.has_stacks = False
+            return
+        by_alias = {f"pull{pull.number}": pull for pull in pulls}
+        for problem in answer.problems:
+            self._excuse(problem, by_alias)
+        self.name = answer.data["repository"]["nameWithOwner"]
+        self._client.known_viewer = answer.data["viewer"]["login"]
+        for alias, pull in by_alias.items():
+            pull.take(answer.data["repository"][alias])
+
+    def _query(self, pulls: list[Pull]) -> tuple[str, Node]:
+        cursors: Node = {}
+        selections = []
+        for pull in pulls:
+            fields = []
+            for part, cursor in pull.wanted.items():
+                page = "first: $size"
+                if cursor:
+                    cursors[name := f"{part.field}{pull.number}"] = cursor
+                    page += f", after: ${name}"
+                fields.append(part.selection % {"page": page, "number": pull.number})
+            selections.append(
+                f"pull{pull.number}: pullRequest(number: {pull.number}) {{ headRefOid {' '.join(fields)} }}"
+            )
+        selection = " ".join(selections)
+        declared = ", $size: Int!" * ("$size" in selection) + "".join(f", ${name}: String" for name in cursors)
+        return queries.in_repository(selection, declared), queries.names(self.name) | cursors
+
+    def _excuse(self, problem: Problem, pulls: dict[str, Pull]) -> None:
+        """Note an error that lies in an optional part, and raise any other."""
+        root, alias, field = (*problem.path, None, None, None)[:3]
+        part = next((part for part in OPTIONAL if part.field == field), None)
+        if root != "repository" or alias not in pulls or part is None:
+            raise self._client.refusal(problem)
+        if "branchProtectionRule" not in problem.path:
+            pulls[str(alias)].missing.setdefault(part, problem.message)
+
+    def _finish(self, pull: Pull) -> None:
+        """Fetch what the combined query cannot hold."""
+        shown = 0
+        for thread in nodes(pull.node["reviewThreads"]):
+            while cursor := _next_cursor(thread["comments"]):
+                self._more_comments(thread, "PullRequestReviewThread", cursor)
+            shown += sum(comment["state"] == "PENDING" for comment in nodes(thread["comments"]))
+        for review in nodes(pull.node["reviews"]):
+            # A draft's comments come with their threads. If some did not, its author cannot be judged without them.
+            if review["state"] == "PENDING" and review["comments"]["totalCount"] != shown:
+                self._more_comments(review, "PullRequestReview", None)
+                while cursor := _next_cursor(review["comments"]):
+                    self._more_comments(review, "PullRequestReview", cursor)
+        pull.commits = [row["commit"]["oid"] for row in nodes(pull.node["commits"])]
+        if len(pull.commits) == _MOST_LISTED_COMMITS:
+            path = f"/repos/{self.name}/compare/{pull.node['baseRefOid']}...{pull.node['headRefOid']}"
+            pull.commits = [commit["sha"] for commit in self._client.pages(path, key="commits")]
+
+    def _more_comments(self, owner: Node, kind: str, cursor: str | None) -> None:
+        query = (
+            f"query($id: ID!, $size: Int!, $after: String) {{ node(id: $id) {{ ... on {kind} {{"
+            f" comments(first: $size, after: $after) {{ {queries.REVIEW_COMMENTS} }} }} }} }}"
+        )
+        page = self._client.graphql(query, {"id": owner["id"], "after": cursor}, self._size)["node"]["comments"]
+        owner["comments"].setdefault("nodes", []).extend(page["nodes"])
+        owner["comments"]["pageInfo"] = page["pageInfo"]
+
+
+def _rows(node: Node, part: Part) -> Node | None:
+    found: Node | None = node[part.field]
+    return found[part.inner] if found and part.inner else found
+
+
+def _next_cursor(connection: Node | None) -> str | None:
+    return str(connection["pageInfo"]["endCursor"]) if connection and connection["pageInfo"]["hasNextPage"] else None
+
+
+def _denies_stacks(problem: Problem) -> bool:
+    return problem.type == "undefinedField" and "'stack'" in problem.message

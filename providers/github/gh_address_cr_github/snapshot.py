@@ -1,0 +1,187 @@
+"""Turns GitHub's JSON into the model."""
+
+from collections.abc import Callable, Iterator
+from typing import cast
+
+from gh_address_cr.api import (
+    Change,
+    ChangedFile,
+    ChangeState,
+    Checks,
+    Comment,
+    Draft,
+    DraftComment,
+    FileStatus,
+    Layer,
+    Review,
+    ReviewState,
+    Snapshot,
+    Stack,
+    Target,
+    Thread,
+)
+from gh_address_cr_github.answers import Node, nodes
+from gh_address_cr_github.queries import STACK
+from gh_address_cr_github.reading import Pull
+
+_BOT = "[bot]"
+_FILE_STATUSES: dict[str, FileStatus] = {
+    "added": "added",
+    "copied": "added",
+    "deleted": "removed",
+    "removed": "removed",
+    "renamed": "renamed",
+}
+
+
+def snapshot(pull: Pull, target: Target, viewer: str, checks: Checks, stack: Stack | None) -> Snapshot:
+    node = pull.node
+    threads = (_thread(row, viewer) for row in nodes(node["reviewThreads"]))
+    reviews = [_review(row, viewer) for row in nodes(node["reviews"]) if row["state"] != "PENDING"]
+    return Snapshot(
+        change=change(node, target),
+        viewer=viewer,
+        threads=tuple(filter(None, threads)),
+        reviews=tuple(sorted(reviews, key=lambda review: review.comment.created_at)),
+        comments=tuple(_comment(row, viewer) for row in nodes(node["comments"])),
+        drafts=tuple(_draft(row, node) for row in nodes(node["reviews"]) if row["state"] == "PENDING"),
+        commits=tuple(pull.commits),
+        files=tuple(map(_file, nodes(node["files"]))) if "files" in node else None,
+        checks=checks,
+        stack=stack,
+    )
+
+
+def change(node: Node, target: Target) -> Change:
+    return Change(
+        target=target,
+        id=node["id"],
+        head=node["headRefOid"],
+        head_ref=node["headRefName"],
+        base=node["baseRefOid"],
+        base_ref=node["baseRefName"],
+        title=node["title"],
+        description=_text(node),
+        author=_author(node),
+        state=cast(ChangeState, node["state"].lower()),
+        is_draft=node["isDraft"],
+        labels=tuple(label["name"] for label in nodes(node["labels"])),
+    )
+
+
+def stack(pull: Pull, target_of: Callable[[int], Target]) -> Stack | None:
+    if STACK in pull.missing:
+        return Stack(problem="unavailable")
+    if not (node := pull.node["stack"]):
+        return None
+    entries = sorted((row for row in nodes(node["entries"]) if row["pullRequest"]), key=lambda row: row["position"])
+    layers = tuple(_layer(row["position"], row["pullRequest"], target_of) for row in entries)
+    numbers = {layer.target.number for layer in layers}
+    is_whole = [layer.position for layer in layers] == list(range(1, node["size"] + 1))
+    is_valid = is_whole and len(numbers) == len(layers) and pull.number in numbers
+    return Stack(
+        number=node["number"], trunk=node["baseRefName"], layers=layers, problem=None if is_valid else "invalid"
+    )
+
+
+def file_status(word: str) -> FileStatus:
+    return _FILE_STATUSES.get(word.lower(), "modified")
+
+
+def _layer(position: int, node: Node, target_of: Callable[[int], Target]) -> Layer:
+    return Layer(
+        target=target_of(node["number"]),
+        position=position,
+        state=cast(ChangeState, node["state"].lower()),
+        head=node["headRefOid"],
+        head_ref=node["headRefName"],
+        base_ref=node["baseRefName"],
+        is_draft=node["isDraft"],
+        queue_state=(node["mergeQueueEntry"] or {}).get("state"),
+    )
+
+
+def _thread(node: Node, viewer: str) -> Thread | None:
+    """None for a thread that holds only drafts."""
+    published = [row for row in nodes(node["comments"]) if row["state"] != "PENDING"]
+    if not published:
+        return None
+    comments = tuple(_comment(row, viewer) for row in published)
+    start, line = node["startLine"], node["line"]
+    if node["subjectType"] == "FILE":  # Its line is a placeholder.
+        start = line = None
+    elif node["isOutdated"] or line is None:
+        start, line = node["originalStartLine"], node["originalLine"]
+    return Thread(
+        id=node["id"],
+        path=node["path"],
+        comments=comments,
+        line=line,
+        start_line=None if start == line else start,
+        on_old_side=node["diffSide"] == "LEFT",
+        commit=(published[0]["originalCommit"] or {}).get("oid"),
+        outdated=node["isOutdated"],
+        resolved=node["isResolved"],
+        resolved_by=_resolver(node, {viewer, *(comment.author for comment in comments)}),
+    )
+
+
+def _resolver(thread: Node, present: set[str | None]) -> str | None:
+    """`resolvedBy` is typed as a user, so only the thread's other logins can tell that it is a bot."""
+    login: str | None = (thread["resolvedBy"] or {}).get("login")
+    return login + _BOT if login and login not in present and login + _BOT in present else login
+
+
+def _review(node: Node, viewer: str) -> Review:
+    return Review(
+        comment=_comment(node, viewer),
+        state=cast(ReviewState, node["state"].lower()),
+        commit=(node["commit"] or {}).get("oid"),
+        has_threads=node["comments"]["totalCount"] > 0,
+    )
+
+
+def _draft(review: Node, pull: Node) -> Draft:
+    comments = {
+        row["id"]: DraftComment(id=row["id"], thread_id="", body=_text(row)) for row in nodes(review["comments"])
+    }
+    comments |= {comment.id: comment for thread in nodes(pull["reviewThreads"]) for comment in _draft_comments(thread)}
+    return Draft(id=review["id"], body=_text(review), comments=tuple(comments.values()))
+
+
+def _draft_comments(thread: Node) -> Iterator[DraftComment]:
+    rows = list(nodes(thread["comments"]))
+    for index, row in enumerate(rows):
+        if row["state"] == "PENDING":
+            # Drafts may be listed last whatever their age, so the times are compared too.
+            others = ((place, other) for place, other in enumerate(rows) if other["state"] != "PENDING")
+            superseded = any(place > index or other["createdAt"] > row["createdAt"] for place, other in others)
+            yield DraftComment(id=row["id"], thread_id=thread["id"], body=_text(row), superseded=superseded)
+
+
+def _comment(node: Node, viewer: str) -> Comment:
+    author = _author(node)
+    return Comment(
+        id=node["id"],
+        author=author,
+        body=_text(node),
+        mine=node["viewerDidAuthor"] or author == viewer,
+        url=node["url"],
+        created_at=node.get("submittedAt") or node["createdAt"],
+    )
+
+
+def _file(node: Node) -> ChangedFile:
+    status = file_status(node["changeType"])
+    return ChangedFile(path=node["path"], status=status, additions=node["additions"], deletions=node["deletions"])
+
+
+def _author(node: Node) -> str | None:
+    if not (author := node["author"]):
+        return None
+    login: str = author["login"]
+    return login.removesuffix(_BOT) + _BOT if author["__typename"] == "Bot" else login
+
+
+def _text(node: Node) -> str:
+    return str(node["body"] or "").replace("\r\n", "\n")

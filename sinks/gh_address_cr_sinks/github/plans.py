@@ -1,0 +1,138 @@
+"""Turns replies and reviews into exact writes, with no I/O.
+
+A plan is a list of these, in which a `reply` and a `submit_review` belong to the draft before them:
+
+    delete_review    review_id                  our own draft, which holds something that must not go out
+    open_review      body [commit threads]      a new draft
+    continue_review  review_id comments body    our own draft, which already holds so many comments
+    reply            thread_id key body
+    submit_review    event
+    resolve          thread_id
+    refuse           key reason                 nothing is sent
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from gh_address_cr.api import Draft, Failure, Marker, OutgoingReview, Replies, Reply, Snapshot, Write
+from gh_address_cr_sinks.github import comments
+from gh_address_cr_sinks.github.comments import BODY_LIMIT
+
+BARE_BODY = Marker("answer").render()  # It shows nothing, and marks the draft as ours.
+
+_MOST_INLINE = 30
+_SEPARATOR = "\n\n---\n\n"
+_SUBMIT = Write("submit_review", {"event": "COMMENT"})
+
+
+def replies(batch: Replies) -> Iterator[Write]:
+    fitting = []
+    left_open = set()
+    for reply in batch.replies:
+        if (length := len(_body(reply))) <= BODY_LIMIT:
+            fitting.append(reply)
+        else:
+            reason = f"The reply has {length:,} characters, and GitHub takes at most {BODY_LIMIT:,}."
+            yield Write("refuse", {"key": reply.marker.key, "reason": reason})
+            left_open.add(reply.thread_id)
+    if fitting:
+        yield from _reply_review(fitting, _own_draft(batch.snapshot))
+    else:
+        yield from (_delete(draft) for draft in batch.snapshot.drafts if draft.ours)
+    yield from (Write("resolve", {"thread_id": thread}) for thread in batch.resolve if thread not in left_open)
+
+
+def review(outgoing: OutgoingReview) -> Iterator[Write]:
+    snapshot = outgoing.snapshot
+    words = (outgoing.verdict and f"Verdict: **{outgoing.verdict}**", outgoing.summary)
+    summary = "" if outgoing.marker.key in snapshot.posted_markers() else "\n\n".join(filter(None, words))
+    if not (outgoing.findings or summary):
+        return
+    anchors = comments.Anchors(outgoing.diff)
+    threads: list[Mapping[str, Any]] = []
+    blocks = [comments.summary(summary, len(outgoing.findings), outgoing.marker)]
+    for finding in outgoing.findings:
+        lines = None if finding.minor or len(threads) == _MOST_INLINE else anchors.lines(finding)
+        if lines:
+            threads.append(comments.inline(finding, lines))
+        else:
+            blocks.append(comments.listed(finding, snapshot.change.head))
+    first, *rest = pack(blocks)
+    draft = _own_draft(snapshot)
+    if draft and _holds_just(draft, first, threads):
+        yield _continue(draft, first)
+    else:
+        yield from [_delete(draft)] if draft else []
+        yield Write("open_review", {"body": first, "commit": snapshot.change.head, "threads": threads})
+    yield _SUBMIT
+    yield from plain_reviews(rest)
+
+
+def pack(blocks: Iterable[str]) -> list[str]:
+    """Join *blocks* into as few bodies as GitHub's limit allows."""
+    bodies: list[list[str]] = []
+    room = 0
+    for block in blocks:
+        if len(block) > room:
+            bodies.append([])
+            room = BODY_LIMIT
+        bodies[-1].append(block)
+        room -= len(block) + len(_SEPARATOR)
+    return [_SEPARATOR.join(body) for body in bodies]
+
+
+def plain_reviews(bodies: Iterable[str]) -> Iterator[Write]:
+    for body in bodies:
+        yield from (Write("open_review", {"body": body}), _SUBMIT)
+
+
+def _reply_review(batch: Sequence[Reply], draft: Draft | None) -> Iterator[Write]:
+    first, *rest = pack(_body(reply) for reply in batch if not reply.thread_id) or [BARE_BODY]
+    unsent = {(reply.thread_id, _lines(_body(reply))): reply for reply in batch if reply.thread_id}
+    held = [(comment.thread_id, _lines(comment.body)) for comment in draft.comments] if draft else []
+    is_wanted = len(set(held)) == len(held) and unsent.keys() >= set(held)
+    if draft and is_wanted and not any(comment.superseded for comment in draft.comments):
+        yield _continue(draft, first)
+        for place in held:
+            del unsent[place]
+    else:
+        yield from [_delete(draft)] if draft else []
+        yield Write("open_review", {"body": first})
+    for reply in unsent.values():
+        yield Write("reply", {"thread_id": reply.thread_id, "key": reply.marker.key, "body": _body(reply)})
+    yield _SUBMIT
+    yield from plain_reviews(rest)
+
+
+def _holds_just(draft: Draft, body: str, threads: Sequence[Mapping[str, Any]]) -> bool:
+    held, wanted = (_lines(comment.body) for comment in draft.comments), (_lines(thread["body"]) for thread in threads)
+    return _lines(draft.body) == _lines(body) and sorted(held) == sorted(wanted)
+
+
+def _own_draft(snapshot: Snapshot) -> Draft | None:
+    if not all(draft.ours for draft in snapshot.drafts):
+        raise Failure(
+            "PUBLISH_FOREIGN_DRAFT",
+            f"{snapshot.viewer} has a pending review on {snapshot.change.target} that this tool did not write."
+            " Anything that we posted would join it.",
+            f"Submit or discard it at {snapshot.change.target.url}/files, and run the command again.",
+            waiting_on="pending_review",
+        )
+    return next(iter(snapshot.drafts), None)
+
+
+def _body(reply: Reply) -> str:
+    return reply.marker.sign(reply.text)
+
+
+def _lines(body: str) -> tuple[str, ...]:
+    """*body* without what GitHub may change in it."""
+    return tuple(line.rstrip() for line in body.strip().splitlines())
+
+
+def _continue(draft: Draft, body: str) -> Write:
+    return Write("continue_review", {"review_id": draft.id, "comments": len(draft.comments), "body": body})
+
+
+def _delete(draft: Draft) -> Write:
+    return Write("delete_review", {"review_id": draft.id})
