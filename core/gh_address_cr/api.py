@@ -1,12 +1,19 @@
 """The public API, for plugins and for programs that drive the loop. See plugins.md."""
 
 from gh_address_cr.activity import operation
+from gh_address_cr.answer_lines import parse_answers
+from gh_address_cr.app import App
 from gh_address_cr.context import Context
+from gh_address_cr.deciding import Accepted, decide, revalidate
 from gh_address_cr.diff import Row, changed_file, hunks, rows, sections, unquote_path
 from gh_address_cr.errors import Failure, UnknownOutcome, bad_input, missing_extra
+from gh_address_cr.gating import GateResult, LayerResult, gate, gate_stack
 from gh_address_cr.git import Checkout, write_inside
+from gh_address_cr.ledger.sqlite import SqliteStore
+from gh_address_cr.ledger.state import Event
 from gh_address_cr.ledger.store import Log, Record, Store
 from gh_address_cr.markers import Marker, defuse, find_markers, without_markers
+from gh_address_cr.model.decisions import Decision, Proposal, Validation
 from gh_address_cr.model.findings import SEVERITIES, Finding, Posting, Reading, Report, Suggestion, Verdict
 from gh_address_cr.model.forge import (
     Change,
@@ -29,7 +36,11 @@ from gh_address_cr.model.forge import (
     Target,
     Thread,
 )
+from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
+from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
+from gh_address_cr.plugins import Plugins
+from gh_address_cr.policy.gate import Blocker, Demands, Reason
 from gh_address_cr.protocols import (
     Diagnoses,
     FilesIssues,
@@ -45,11 +56,30 @@ from gh_address_cr.protocols import (
     Sink,
     TakesOptions,
 )
+from gh_address_cr.publishing import Held, Publication, answer, publish
+from gh_address_cr.reviewing import review
+from gh_address_cr.session import Session, View, address, open_session
 from gh_address_cr.source import EarlierFinding, ReviewRequest, Source
-from gh_address_cr.text import code_span, digest, excerpt, fenced, keep_secret, redact, visible, without_mentions
+from gh_address_cr.state_files import make_folder, safe_name, state_root, write_file
+from gh_address_cr.targets import find_target, repositories_of
+from gh_address_cr.text import (
+    code_span,
+    digest,
+    excerpt,
+    fenced,
+    json_text,
+    keep_secret,
+    redact,
+    visible,
+    without_mentions,
+)
+from gh_address_cr.validation import Run, parse_validation
 
 __all__ = [
     "SEVERITIES",
+    "Accepted",
+    "App",
+    "Blocker",
     "Change",
     "ChangeState",
     "ChangedFile",
@@ -59,28 +89,40 @@ __all__ = [
     "Checks",
     "Comment",
     "Context",
+    "Decision",
+    "Delivery",
+    "Demands",
     "Diagnoses",
     "Diff",
     "Draft",
     "DraftComment",
     "EarlierFinding",
+    "Event",
     "Failure",
     "FileStatus",
     "FilesIssues",
     "Finding",
+    "GateResult",
+    "Held",
+    "Item",
     "Layer",
+    "LayerResult",
     "ListsChanges",
     "Log",
     "Marker",
     "OutgoingReview",
+    "Plugins",
     "Posting",
     "Previews",
     "Producer",
+    "Proposal",
     "Provider",
+    "Publication",
     "Reader",
     "Reading",
     "ReadsSource",
     "ReadsStacks",
+    "Reason",
     "Receipt",
     "Record",
     "Replies",
@@ -89,40 +131,66 @@ __all__ = [
     "Repository",
     "Review",
     "ReviewRequest",
+    "ReviewResult",
+    "ReviewSettings",
     "ReviewState",
     "Row",
+    "Run",
     "SendsReplies",
     "SendsReviews",
+    "Session",
     "Sink",
     "Snapshot",
     "Source",
+    "SqliteStore",
     "Stack",
+    "Standing",
     "Store",
     "Suggestion",
     "TakesOptions",
     "Target",
     "Thread",
     "UnknownOutcome",
+    "Validation",
     "Verdict",
+    "View",
     "Write",
+    "address",
+    "answer",
     "bad_input",
     "changed_file",
     "code_span",
+    "decide",
     "defuse",
     "digest",
     "excerpt",
     "fenced",
     "find_markers",
+    "find_target",
+    "gate",
+    "gate_stack",
     "hunks",
+    "json_text",
     "keep_secret",
+    "make_folder",
     "missing_extra",
+    "open_session",
     "operation",
+    "parse_answers",
+    "parse_validation",
+    "publish",
     "redact",
+    "repositories_of",
+    "revalidate",
+    "review",
     "rows",
+    "safe_name",
     "sections",
+    "state_root",
     "unquote_path",
     "visible",
     "without_markers",
     "without_mentions",
+    "write_file",
     "write_inside",
 ]

@@ -82,6 +82,7 @@ class FilesIssues(Protocol):
         """Open an issue, and return its number and URL."""
 
 
+@runtime_checkable
 class Sink(Protocol):
     """Writes somewhere. Plans are pure, so that a dry run cannot differ from the real thing."""
 

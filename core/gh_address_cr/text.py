@@ -1,6 +1,7 @@
 """Keeps other people's text inert: in a terminal, in Markdown, and free of secrets."""
 
 import hashlib
+import json
 import os
 import re
 
@@ -23,17 +24,23 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
 
 
+def json_text(document: object, *, indent: int | None = None) -> str:
+    """JSON that is as safe on a terminal as `visible` text."""
+    text = json.dumps(document, ensure_ascii=False, indent=indent, separators=None if indent else (",", ":"))
+    return _INVISIBLE.sub(lambda found: json.dumps(found[0])[1:-1], text)
+
+
 def keep_secret(value: str) -> None:
     """Have `redact` mask *value* from now on. Call it for each credential that you load."""
     if len(value) >= 8:
         _known_secrets.add(value)
 
 
-def redact(text: str) -> str:
-    """*text* without this process's credentials, or anything shaped like a well-known one."""
+def redact(text: str, *, shaped: bool = True) -> str:
+    """*text* without this process's credentials and, if *shaped*, anything that looks like a well-known one."""
     for secret in tuple(_known_secrets):
         text = text.replace(secret, "[redacted]")
-    return _SECRET.sub("[redacted]", text)
+    return _SECRET.sub("[redacted]", text) if shaped else text
 
 
 def digest(*parts: object, length: int = 16) -> str:

@@ -5,6 +5,20 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from gh_address_cr.errors import Failure
+
+FORMAT = 1
+
+
+def damaged(why: str) -> Failure:
+    remedy = "Start a new one from the forge; the damaged one is kept."
+    return Failure("LEDGER_DAMAGED", f"The ledger is damaged: {why}.", remedy, waiting_on="state_directory")
+
+
+def too_new(version: int) -> Failure:
+    message = f"The stored state has format version {version}, and this release reads up to {FORMAT}."
+    return Failure("LEDGER_TOO_NEW", message, "Upgrade gh-address-cr.", waiting_on="state_directory")
+
 
 class Record(NamedTuple):
     position: int  # From 1.

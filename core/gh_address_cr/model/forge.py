@@ -14,6 +14,8 @@ FileStatus = Literal["added", "modified", "removed", "renamed"]
 
 @attrs.frozen(kw_only=True)
 class Repository:
+    """One on this machine has no host."""
+
     provider: str
     host: str
     name: str
@@ -201,7 +203,9 @@ class Snapshot:
     can_resolve: bool = True
     notes: tuple[str, ...] = ()  # What the user should know, such as that the diff is stale.
 
+    def all_comments(self) -> tuple[Comment, ...]:
+        return (*self.comments, *(r.comment for r in self.reviews), *(c for t in self.threads for c in t.comments))
+
     def posted_markers(self) -> dict[str, Marker]:
         """Every keyed marker that we have published, by its key."""
-        bodies = (*self.comments, *(r.comment for r in self.reviews), *(c for t in self.threads for c in t.comments))
-        return {marker.key: marker for comment in bodies for marker in comment.markers if marker.key}
+        return {marker.key: marker for comment in self.all_comments() for marker in comment.markers if marker.key}

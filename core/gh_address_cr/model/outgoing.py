@@ -39,6 +39,7 @@ class OutgoingReview:
     summary: str = ""
     verdict: Verdict | None = None
     may_approve: bool = True
+    incomplete: bool = False  # A producer failed, or left part of the change out.
 
 
 @attrs.frozen

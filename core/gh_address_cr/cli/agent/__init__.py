@@ -1,0 +1,21 @@
+"""The agent protocol."""
+
+import click
+
+from gh_address_cr.cli.kit import LazyGroup, output_flags
+
+_COMMANDS = {
+    "publish": "agent.publish:publish",
+    "manifest": "about:manifest",
+}
+
+
+@click.group(cls=LazyGroup, places={name: f"gh_address_cr.cli.{place}" for name, place in _COMMANDS.items()})
+@output_flags
+def agent() -> None:
+    """Work item by item, alone or with other agents.
+
+    \b
+    Example:
+      gh-address-cr agent publish acme/widgets 7
+    """

@@ -1,0 +1,25 @@
+"""`agent publish`."""
+
+from collections.abc import Sequence
+
+import click
+
+from gh_address_cr import publishing
+from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.cli.publication import show_publication, sink_option
+
+
+@click.command()
+@target_argument()
+@sink_option
+@pass_invocation
+def publish(invocation: Invocation, words: Sequence[str], sink: str | None) -> int:
+    """Send every decided reply as one review, and resolve the threads.
+
+    \b
+    Example:
+      gh-address-cr agent publish acme/widgets 7 --sink stdout
+    """
+    invocation.failure_status = "PUBLISH_BLOCKED"
+    session = invocation.open(words, sink=sink)
+    return show_publication(invocation, publishing.publish(session, sink=sink))

@@ -1,0 +1,111 @@
+"""Finds the command, and turns its outcome into output and an exit code."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from gh_address_cr import PROGRAM, __version__
+from gh_address_cr.activity import recording
+from gh_address_cr.cli.kit import Invocation, LazyGroup, output_flags
+from gh_address_cr.errors import Failure
+from gh_address_cr.text import excerpt, redact
+
+_COMMANDS = {
+    "address": "listing:address",
+    "answer": "answer:answer",
+    "final-gate": "final_gate:final_gate",
+    "threads": "listing:threads",
+    "review": "review:review",
+    "findings": "review:findings",
+    "adapter": "review:adapter",
+    "review-to-findings": "review:review_to_findings",
+    "revalidate": "answer:revalidate",
+    "verify": "verify:verify",
+    "agent": "agent:agent",
+    "active-pr": "doctor:active_pr",
+    "doctor": "doctor:doctor",
+    "rebuild": "doctor:rebuild",
+    "plugins": "about:plugins",
+    "version": "about:version",
+}
+_INTERRUPTED = 130
+
+
+class Root(LazyGroup):
+    """Looks among the plugins' commands only for a name that is not built in."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        self._add_plugins(ctx)
+        return super().list_commands(ctx)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.places:
+            self._add_plugins(ctx)
+        return super().get_command(ctx, cmd_name)
+
+    def _add_plugins(self, ctx: click.Context) -> None:
+        offered = ctx.ensure_object(Invocation).plugins.collect("commands")
+        self.places |= {name: place for name, place in offered.items() if name not in self.places}
+
+
+@click.group(
+    PROGRAM,
+    cls=Root,
+    places={name: f"gh_address_cr.cli.{place}" for name, place in _COMMANDS.items()},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(__version__, "-v", "--version", message=f"{PROGRAM} %(version)s")
+@output_flags
+def root() -> None:
+    """Handle a pull request's review feedback, and prove that you did.
+
+    A TARGET is `OWNER/REPO NUMBER`, a URL, `local` or `local:BASE`. With none, it is this branch's pull request.
+
+    \b
+    Example:
+      gh-address-cr address --human
+      gh-address-cr answer -m 'T1 fix: Guarded the load.' --run pytest
+      gh-address-cr final-gate
+    """
+
+
+def run(argv: Sequence[str], invocation: Invocation) -> int:
+    """Run one command line, and return its exit code."""
+    with recording() as activity:
+        exit_code = _outcome(argv, invocation)
+    if invocation.session:
+        from gh_address_cr.cli.exports import write_exports
+
+        write_exports(invocation, activity, exit_code)
+    return exit_code
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:], Invocation()))
+
+
+def _outcome(argv: Sequence[str], invocation: Invocation) -> int:
+    try:
+        exit_code = root.main(list(argv), PROGRAM, standalone_mode=False, obj=invocation, windows_expand_args=False)
+        return exit_code if isinstance(exit_code, int) else 0
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except click.Abort as interrupt:
+        invocation.crash = interrupt.__cause__ or interrupt
+        invocation.warn("Interrupted. Run the command again to go on.")
+        return _INTERRUPTED
+    except Failure as failure:
+        return invocation.fail(failure)
+    except Exception as error:
+        if invocation.env.get("GH_ADDRESS_CR_DEBUG"):
+            raise
+        invocation.crash = error
+        remedy = "This is a bug. Set GH_ADDRESS_CR_DEBUG=1 for a traceback, and report it with `submit-feedback`."
+        return invocation.fail(Failure("SYSTEM_ERROR", excerpt(redact(repr(error)), 500), remedy, status="FAILED"))

@@ -1,0 +1,96 @@
+"""Delivers a review's findings to a sink, each once."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from gh_address_cr.ledger.events import Delivered
+from gh_address_cr.markers import Marker
+from gh_address_cr.model.findings import Finding
+from gh_address_cr.model.items import Item, rank
+from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Write
+from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
+from gh_address_cr.outbox import choose_sink, deliver
+from gh_address_cr.protocols import SendsReplies, SendsReviews, Sink
+from gh_address_cr.publishing import ReplyErrand, send_replies
+from gh_address_cr.session import Session, View
+from gh_address_cr.source import Source
+from gh_address_cr.text import digest
+
+
+def send_review(
+    session: Session, source: Source, result: ReviewResult, settings: ReviewSettings, producers: Sequence[str]
+) -> Delivery:
+    sink, planner = choose_sink(session, settings.sink, SendsReviews)
+    assert isinstance(planner, Sink)
+    change = source.snapshot.change
+    key = digest(change.head, *producers, settings.request_id, bool(result.problems), length=12)
+    outgoing = OutgoingReview(
+        snapshot=source.snapshot,
+        diff=source.diff,
+        # Lines that were counted at another head would point at the wrong code.
+        findings=tuple(f if f.head == change.head else attrs.evolve(f, minor=True) for f in result.findings),
+        marker=Marker("finding", f"review-{key}"),
+        summary=result.summary,
+        verdict=result.verdict,
+        incomplete=bool(result.problems),
+        may_approve=settings.may_approve,
+    )
+    errand = ReviewErrand(session, planner, outgoing, to_forge=planner.provider is not None)
+    with session.exclusive():
+        view = session.read() if planner.provider and not session.dry else session.view()
+        if planner.provider and isinstance(planner, SendsReplies):
+            # Closing replies go first, with any draft of ours, beside which a forge may take no new review.
+            if session.dry:
+                errand.earlier_writes = ReplyErrand(session, planner, _is_owed).plan(view)[0]
+            else:
+                view = send_replies(session, view, sink.name, only=_is_owed).view
+        receipts = deliver(session, sink, errand, view)
+    if planner.provider and any(receipt.kind == "posted" for receipt in receipts):
+        session.read()
+    return Delivery(
+        sink=sink.name,
+        posted=len(errand.planned - {receipt.key for receipt in receipts if receipt.kind == "refused"}),
+        url=next((receipt.detail for receipt in receipts if receipt.kind == "posted"), ""),
+        refused=tuple(receipt.detail for receipt in receipts if receipt.kind == "refused"),
+        output=next((receipt.detail for receipt in receipts if receipt.kind == "output"), None),
+    )
+
+
+def _is_owed(item: Item, view: View) -> bool:
+    """A review publishes no decision of the user's, unless an interrupted publish has begun to."""
+    assert item.answer
+    decision = item.answer.decision
+    begun = (text for draft in view.snapshot.drafts for text in (draft.body, *(c.body for c in draft.comments)))
+    return decision.automatic or any(decision.marker.key in text for text in begun)
+
+
+class ReviewErrand:
+    def __init__(self, session: Session, planner: SendsReviews, review: OutgoingReview, *, to_forge: bool) -> None:
+        self.earlier_writes: Sequence[Write] = ()
+        self.planned: set[str] = set()
+        self._session = session
+        self._planner = planner
+        self._review = review
+        self._to_forge = to_forge
+
+    def plan(self, view: View) -> tuple[Sequence[Write], Sequence[str]]:
+        there = view.snapshot.posted_markers().keys() | view.state.delivered if self._to_forge else set()
+
+        def is_due(finding: Finding) -> bool:
+            item = view.by_id.get(finding.id)
+            return item is not None and item.blocks and finding.marker.key not in there
+
+        findings = sorted(filter(is_due, self._review.findings), key=lambda f: rank(f.severity, f.priority))
+        self.planned.update(finding.marker.key for finding in findings)
+        has_words = bool(self._review.summary or self._review.verdict) and self._review.marker.key not in there
+        if self._to_forge and not findings and not has_words:
+            return self.earlier_writes, ()
+        # The review stays pinned to the head that was reviewed, even if a push has come since.
+        snapshot = attrs.evolve(view.snapshot, change=self._review.snapshot.change)
+        writes = self._planner.plan_review(attrs.evolve(self._review, snapshot=snapshot, findings=tuple(findings)))
+        return (*self.earlier_writes, *writes), (self._review.marker.key,)
+
+    def settle(self, receipts: Sequence[Receipt]) -> None:
+        if self._to_forge and (keys := tuple(receipt.key for receipt in receipts if receipt.kind == "posted")):
+            self._session.ledger.record(Delivered(keys=keys))

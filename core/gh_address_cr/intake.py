@@ -1,0 +1,103 @@
+"""Takes a producer's report into the ledger: names its findings, and closes those that are gone."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from gh_address_cr.errors import Failure
+from gh_address_cr.ledger.events import Decided, Reported, is_fixed
+from gh_address_cr.ledger.state import State
+from gh_address_cr.markers import Marker
+from gh_address_cr.model.decisions import Decision
+from gh_address_cr.model.findings import Finding, Report
+from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.reviews import ReviewSettings
+from gh_address_cr.policy.filters import within
+from gh_address_cr.policy.identity import identify
+from gh_address_cr.session import Session, View
+from gh_address_cr.source import Source
+from gh_address_cr.targets import repositories_of
+from gh_address_cr.text import digest
+
+
+class Intake:
+    """Takes reports into the ledger."""
+
+    def __init__(self, session: Session, view: View, source: Source, settings: ReviewSettings) -> None:
+        self.findings: list[Finding] = []
+        self.closed: list[str] = []
+        self.left_out = 0
+        self._session = session
+        self._view = view
+        self._source = source
+        self._settings = settings
+        self._head = self._current_head()
+
+    def take(self, name: str, report: Report) -> None:
+        by_head: dict[str | None, list[Finding]] = defaultdict(list)
+        for finding in report.findings:
+            by_head[self._reviewed(finding.head)].append(finding)
+        found = [f for head, group in by_head.items() for f in identify(group, name, head, self._code(head, group))]
+        kept = found if self._settings.filter == "none" else within(found, self._source.diff, self._settings.filter)
+        head = next((head for head in by_head if head != self._head), self._reviewed(None))
+        complete = not report.incomplete
+        with self._session.ledger.transaction() as state:
+            news = tuple(f for f in kept if state.findings.get(f.id) != f or is_fixed(state, f.id))
+            self._session.ledger.record(Reported(source=name, head=head, complete=complete, findings=news))
+            # Silence about a finding means nothing in a partial run, or in one of another head.
+            syncs = self._settings.sync and complete and head == self._head
+            if closings := tuple(self._closings(name, report, {f.id for f in found}, state, syncs=syncs)):
+                self._session.ledger.record(Decided(decisions=closings))
+        self.findings += kept
+        self.closed += (decision.item for decision in closings)
+        self.left_out += len(found) - len(kept)
+
+    def _closings(
+        self, name: str, report: Report, reported: set[str], state: State, *, syncs: bool
+    ) -> Iterator[Decision]:
+        confirmed = set(report.fixed)
+        at = f" at {self._head[:7]}" if self._head else ""
+        for item in self._view.items:
+            finding = item.finding
+            if not finding or finding.source != name or item.id in reported or not _is_untouched(item, state):
+                continue
+            if item.id in confirmed or (syncs and (report.covered is None or finding.path in report.covered)):
+                marker = Marker(
+                    "answer", digest(item.id, self._head, length=12), "fix", evidence="rerun", item=item.token
+                )
+                reply = f"Fixed: no longer reported{at}."
+                yield Decision(item=item.id, word="fix", reply=reply, marker=marker, agent=name, automatic=True)
+
+    def _current_head(self) -> str | None:
+        """Offline, a checkout of the branch knows better than the last read, since that is where tools run."""
+        change, app = self._view.snapshot.change, self._session.app
+        checkout = app.context.checkout
+        if not self._settings.offline:
+            return change.head
+        repository = self._session.target.repository
+        ours = checkout and any(r.key == repository.key for r in repositories_of(app, checkout, repository.provider))
+        if checkout and ours and change.head_ref in ("", checkout.branch()):
+            return checkout.commit("HEAD")
+        try:
+            return self._source.snapshot.change.head
+        except Failure:
+            return change.head or None
+
+    def _reviewed(self, stated: str | None) -> str | None:
+        head = (stated or self._settings.head or "").lower()
+        return self._head if not head or (self._head and self._head.startswith(head)) else head
+
+    def _code(self, head: str | None, findings: Sequence[Finding]) -> Mapping[str, bytes]:
+        paths = sorted({finding.path for finding in findings if finding.path and finding.line})
+        try:
+            return self._source.read(head, paths) if head and paths else {}
+        except Failure as failure:
+            # A passing fault must not rename every finding, which would post them all again.
+            if self._settings.offline or head != self._head or failure.code == "SOURCE_UNAVAILABLE":
+                return {}
+            raise
+
+
+def _is_untouched(item: Item, state: State) -> bool:
+    """Open, undecided, and with nobody's words in its thread."""
+    undecided = item.standing is not Standing.SETTLED and not state.answer(item.id)
+    return undecided and all(comment.markers for comment in item.comments)

@@ -1,0 +1,169 @@
+"""The events of the loop."""
+
+import attrs
+
+from gh_address_cr.ledger.state import Event, Run, State
+from gh_address_cr.model.decisions import DECLINES, Answer, Decision, Evidence
+from gh_address_cr.model.findings import Finding
+
+
+@attrs.frozen(kw_only=True)
+class Listed(Event):
+    """Items were shown. It holds only what differs from earlier listings."""
+
+    aliases: dict[str, str] = attrs.Factory(dict)
+    shown: dict[str, tuple[str, ...]] = attrs.Factory(dict)
+    stacked: bool = False
+
+    def apply(self, state: State) -> None:
+        state.opened = state.active = True
+        state.stacked |= self.stacked
+        state.aliases |= self.aliases
+        state.shown |= self.shown
+
+
+@attrs.frozen(kw_only=True)
+class Closed(Event):
+    """The pull request was seen closed or merged."""
+
+    def apply(self, state: State) -> None:
+        state.active = False
+
+
+@attrs.frozen(kw_only=True)
+class Decided(Event):
+    decisions: tuple[Decision, ...]
+
+    def apply(self, state: State) -> None:
+        state.opened = state.active = True
+        for decision in self.decisions:
+            state.unpublished[decision.item] = Answer(decision=decision)
+            state.revalidated.pop(decision.item, None)
+            state.stacked |= bool(decision.evidence and decision.evidence.binding)
+            state.claims.accept(decision.item)
+
+
+@attrs.frozen(kw_only=True)
+class Dropped(Event):
+    """An unpublished decision no longer holds."""
+
+    item: str
+    reason: str
+
+    def apply(self, state: State) -> None:
+        state.unpublished.pop(self.item, None)
+
+
+@attrs.frozen(kw_only=True)
+class Sending(Event):
+    """The intent to write, recorded before the first request."""
+
+    sink: str
+    keys: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        state.queued.update(self.keys)
+
+
+@attrs.frozen(kw_only=True)
+class Posted(Event):
+    item: str
+    url: str
+
+    def apply(self, state: State) -> None:
+        if answer := _publish(state, self.item):
+            state.published[self.item] = attrs.evolve(answer, posted_at=self.at, url=self.url)
+
+
+@attrs.frozen(kw_only=True)
+class Finished(Event):
+    """Nothing is left to write for the item's answer."""
+
+    item: str
+
+    def apply(self, state: State) -> None:
+        if answer := _publish(state, self.item):
+            state.published[self.item] = attrs.evolve(answer, finished=True)
+
+
+def _publish(state: State, item: str) -> Answer | None:
+    if item not in state.unpublished:
+        return state.published.get(item)
+    state.recurring.discard(item)
+    return state.unpublished.pop(item)
+
+
+@attrs.frozen(kw_only=True)
+class Revalidated(Event):
+    items: tuple[str, ...]
+    evidence: Evidence
+
+    def apply(self, state: State) -> None:
+        state.revalidated |= dict.fromkeys(self.items, self.evidence)
+
+
+@attrs.frozen(kw_only=True)
+class Reported(Event):
+    """A producer's run. It holds the findings that are new, have moved or have come back."""
+
+    source: str
+    head: str | None
+    complete: bool
+    findings: tuple[Finding, ...] = ()
+
+    def apply(self, state: State) -> None:
+        state.opened = state.active = True
+        if self.complete:
+            state.runs[self.source] = Run(head=self.head)
+        for finding in self.findings:
+            state.findings[finding.id] = finding
+            if is_fixed(state, finding.id):
+                state.unpublished.pop(finding.id, None)
+                state.published.pop(finding.id, None)
+                state.revalidated.pop(finding.id, None)
+                state.recurring.add(finding.id)
+
+
+def is_fixed(state: State, finding: str) -> bool:
+    answer = state.answer(finding)
+    return answer is not None and answer.decision.word not in (*DECLINES, "ask", "ack")
+
+
+@attrs.frozen(kw_only=True)
+class Delivered(Event):
+    keys: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        state.delivered.update(self.keys)
+
+
+@attrs.frozen(kw_only=True)
+class Requested(Event):
+    """The file handoff asked for a review of this head."""
+
+    head: str
+
+    def apply(self, state: State) -> None:
+        state.requested_head, state.handed_over = self.head, {}
+
+
+@attrs.frozen(kw_only=True)
+class HandedOver(Event):
+    name: str
+    digest: str
+
+    def apply(self, state: State) -> None:
+        state.requested_head = None
+        state.handed_over[self.name] = self.digest
+
+
+@attrs.frozen(kw_only=True)
+class Gated(Event):
+    """Ties an audit summary, by its SHA-256, into the chain."""
+
+    passed: bool
+    head: str
+    sha256: str
+
+    def apply(self, state: State) -> None:
+        state.active = state.opened and not self.passed

@@ -1,0 +1,153 @@
+"""The default store: one SQLite file for each pull request, and one for what they share."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from gh_address_cr.errors import Failure
+from gh_address_cr.ledger.store import FORMAT, Record, damaged, too_new
+from gh_address_cr.state_files import make_folder, unwritable
+from gh_address_cr.text import digest
+
+_T = TypeVar("_T")
+_BUSY_SECONDS = 60
+_LOCK_SECONDS = 1800
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    CREATE TABLE IF NOT EXISTS events (position INTEGER PRIMARY KEY, body TEXT NOT NULL, hash TEXT NOT NULL);
+    CREATE TABLE IF NOT EXISTS texts (name TEXT PRIMARY KEY, text TEXT NOT NULL);
+    PRAGMA user_version = {FORMAT};
+    COMMIT;
+"""
+
+
+class SqliteLog:
+    def __init__(self, root: Path, path: Path) -> None:
+        self._root = root
+        self._path = path
+        self._connection: sqlite3.Connection | None = None
+        self._guard = threading.RLock()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._opened() as connection, connection:
+            connection.execute("BEGIN IMMEDIATE")
+            yield
+
+    def read(self, after: int) -> list[Record]:
+        return [Record(*row) for row in self._select("SELECT * FROM events WHERE position > ? ORDER BY 1", after)]
+
+    def append(self, records: Sequence[Record]) -> None:
+        with self._opened() as connection:
+            connection.executemany("INSERT INTO events VALUES (?, ?, ?)", records)
+
+    def get(self, name: str) -> str | None:
+        return next((str(text) for (text,) in self._select("SELECT text FROM texts WHERE name = ?", name)), None)
+
+    def put(self, name: str, text: str) -> None:
+        with self._opened() as connection:
+            connection.execute("INSERT OR REPLACE INTO texts VALUES (?, ?)", (name, text))
+
+    def scan(self, prefix: str) -> dict[str, str]:
+        return dict(self._select("SELECT * FROM texts WHERE name >= ?1 AND name < ?1 || char(1114111)", prefix))
+
+    def set_aside(self) -> str:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+        kept = self._path.with_suffix(f".damaged-{time.time_ns()}.sqlite")
+        for suffix in ("", "-journal"):
+            if (file := Path(f"{self._path}{suffix}")).exists():
+                file.rename(f"{kept}{suffix}")
+        return str(kept)
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        if not self._path.exists():
+            return []
+        with self._opened() as connection:
+            return connection.execute(query, values).fetchall()
+
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        with self._guard, _explained(self._path):
+            self._connection = self._connection or self._connect()
+            yield self._connection
+
+    def _connect(self) -> sqlite3.Connection:
+        make_folder(self._root, self._path.parent)
+        connection = sqlite3.connect(self._path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT:
+            raise too_new(version)
+        if version == 0:
+            connection.executescript(_SCHEMA)
+        return connection
+
+
+class SqliteStore:
+    def __init__(self, root: Path, notify: Callable[[str], None] = lambda line: None) -> None:
+        self.root = root
+        self._notify = notify
+        self._shared = SqliteLog(root, root / "shared.sqlite")
+
+    def log(self, name: str) -> SqliteLog:
+        return SqliteLog(self.root, self.root / name / "ledger.sqlite")
+
+    @contextmanager
+    def lock(self, name: str) -> Iterator[None]:
+        # SQLite's file lock is portable, dies with its process, and costs no further import.
+        path = make_folder(self.root, self.root / "locks") / digest(name)
+        with _explained(path):
+            connection = sqlite3.connect(path, timeout=1, isolation_level=None)
+        with closing(connection):
+            with _explained(path):
+                self._acquire(connection)
+            yield
+
+    def get(self, name: str) -> str | None:
+        return self._use(lambda: self._shared.get(name))
+
+    def put(self, name: str, text: str) -> None:
+        self._use(lambda: self._shared.put(name, text))
+
+    def scan(self, prefix: str) -> Mapping[str, str]:
+        return self._use(lambda: self._shared.scan(prefix))
+
+    def _use(self, action: Callable[[], _T]) -> _T:
+        """The shared file holds only an index and budgets, which fill again as commands run."""
+        try:
+            return action()
+        except Failure as failure:
+            if failure.code != "LEDGER_DAMAGED":
+                raise
+            self._shared.set_aside()
+            return action()
+
+    def _acquire(self, connection: sqlite3.Connection) -> None:
+        for second in range(1, _LOCK_SECONDS + 1):
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorname != "SQLITE_BUSY" or second == _LOCK_SECONDS:
+                    raise
+                if second == 2:
+                    self._notify("Waiting for another gh-address-cr command to finish.")
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith("SQLITE_BUSY"):
+            remedy = "Let it finish, or end it, and run this command again."
+            raise Failure("STATE_BUSY", f"Another command keeps {path} locked.", remedy) from error
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
+            raise unwritable(path, error) from error
+        raise damaged(f"{path}: {error}") from error

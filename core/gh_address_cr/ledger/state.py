@@ -1,0 +1,61 @@
+"""What a ledger's events add up to."""
+
+from datetime import UTC, datetime
+from typing import ClassVar
+
+import attrs
+
+from gh_address_cr.model.decisions import Answer, Evidence
+from gh_address_cr.model.findings import Finding
+from gh_address_cr.model.leases import Claims
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@attrs.frozen(kw_only=True)
+class Run:
+    """A producer's latest complete run."""
+
+    head: str | None
+
+
+@attrs.define
+class State:
+    """Only events change it. Dictionaries are keyed by item id unless they say otherwise."""
+
+    opened: bool = False  # Somebody has worked here, rather than only run the gate.
+    active: bool = False
+    stacked: bool = False  # It has been seen in a stack.
+    aliases: dict[str, str] = attrs.Factory(dict)
+    shown: dict[str, tuple[str, ...]] = attrs.Factory(dict)  # The comments in the item's last listing.
+    unpublished: dict[str, Answer] = attrs.Factory(dict)
+    published: dict[str, Answer] = attrs.Factory(dict)
+    queued: set[str] = attrs.Factory(set)  # Marker keys of all that this ledger has set out to send.
+    revalidated: dict[str, Evidence] = attrs.Factory(dict)
+    findings: dict[str, Finding] = attrs.Factory(dict)
+    recurring: set[str] = attrs.Factory(set)  # Findings that were reported again after their fix.
+    delivered: set[str] = attrs.Factory(set)  # Marker keys of findings and reviews that we have posted.
+    runs: dict[str, Run] = attrs.Factory(dict)  # By source.
+    requested_head: str | None = None  # The head that the file handoff is waiting on.
+    handed_over: dict[str, str] = attrs.Factory(dict)  # Digests of ingested handoff files, by name.
+    claims: Claims = attrs.Factory(Claims)
+
+    def answer(self, item: str) -> Answer | None:
+        return self.unpublished.get(item) or self.published.get(item)
+
+
+@attrs.frozen(kw_only=True)
+class Event:
+    """A stored fact. Its class name and fields are the stored format: never rename or repurpose one."""
+
+    types: ClassVar[dict[str, type["Event"]]] = {}
+    at: str = attrs.Factory(now)
+
+    @classmethod
+    def __attrs_init_subclass__(cls) -> None:
+        cls.types[cls.__name__] = cls
+
+    def apply(self, state: State) -> None:
+        """Some events are only for the record, and change nothing."""

@@ -1,0 +1,85 @@
+"""Answers to feedback, and their evidence."""
+
+from typing import Literal, get_args
+
+import attrs
+
+from gh_address_cr.markers import Marker
+
+Word = Literal["fix", "trivial", "reject", "clarify", "defer", "ask", "ack"]
+WORDS: tuple[Word, ...] = get_args(Word)
+FIXES = ("fix", "trivial")
+DECLINES = ("reject", "clarify", "defer")
+
+
+@attrs.frozen(kw_only=True)
+class Validation:
+    """A command that passed. We ran a verified one ourselves, at `head`; a reported one is somebody's word."""
+
+    command: str
+    kind: Literal["verified", "reported"] = "reported"
+    duration: float | None = None
+    head: str | None = None
+    exit_code: int | None = None
+
+
+@attrs.frozen(kw_only=True)
+class Binding:
+    """The revision of a stack's layer that evidence holds for."""
+
+    head: str
+    layers: tuple[str, ...]
+
+
+@attrs.frozen(kw_only=True)
+class Evidence:
+    commits: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    validations: tuple[Validation, ...] = ()
+    binding: Binding | None = None
+
+    @property
+    def verified(self) -> bool:
+        return any(validation.kind == "verified" for validation in self.validations)
+
+
+@attrs.frozen
+class Proposal:
+    """What every route parses its input into. A fix with no commits or files has them found for it."""
+
+    item: str  # An alias or an id.
+    word: Word
+    text: str = ""
+    why: str = attrs.field(default="", kw_only=True)
+    commits: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    files: tuple[str, ...] = attrs.field(default=(), kw_only=True)
+    validations: tuple[Validation, ...] = attrs.field(default=(), kw_only=True)
+    severity: str | None = attrs.field(default=None, kw_only=True)
+    severity_note: str = attrs.field(default="", kw_only=True)
+    priority: str | None = attrs.field(default=None, kw_only=True)
+    agent: str = attrs.field(default="agent", kw_only=True)
+    origin: str = attrs.field(default="", kw_only=True)  # Names it in an error, as "Line 3" does.
+
+
+@attrs.frozen(kw_only=True)
+class Decision:
+    """An accepted proposal."""
+
+    item: str
+    word: Word
+    reply: str
+    marker: Marker  # Its key follows from the item and the words, so every machine gives a rerun the same one.
+    covers: tuple[str, ...] = ()  # The comments that its author was shown.
+    evidence: Evidence | None = None
+    agent: str = "agent"
+    automatic: bool = False  # A producer's run closed the finding, and is the evidence.
+
+
+@attrs.frozen(kw_only=True)
+class Answer:
+    """A decision, and how far publishing it has got."""
+
+    decision: Decision
+    posted_at: str | None = None
+    url: str = ""
+    finished: bool = False

@@ -1,0 +1,108 @@
+"""One piece of feedback, and where it stands."""
+
+from enum import Enum, auto
+from typing import Literal
+
+import attrs
+
+from gh_address_cr.markers import Marker, without_markers
+from gh_address_cr.model.decisions import Answer
+from gh_address_cr.model.findings import Finding
+from gh_address_cr.model.forge import Comment, Snapshot, Thread
+from gh_address_cr.text import digest
+
+ItemKind = Literal["thread", "finding", "review", "comment"]
+
+# Only for putting items in order: a tool's own word is never turned into a P level.
+_URGENCY = (
+    ("P0", "critical"),
+    ("P1", "high", "major", "error"),
+    ("P2", "medium", "warning"),
+    ("P3", "low", "minor"),
+    ("P4", "trivial", "nitpick", "info", "note"),
+)
+_RANKS = {word: rank for rank, words in enumerate(_URGENCY) for word in words}
+
+
+def rank(severity: str | None, priority: str | None) -> float:
+    """Sorts the most severe first."""
+    return _RANKS.get(severity or priority or "", 2.5)
+
+
+class Standing(Enum):
+    OPEN = auto()  # Needs a decision.
+    READY = auto()  # Decided, and not yet wholly published.
+    ASKED = auto()  # Waits for the reviewer.
+    UNANSWERED = auto()  # Resolved without a reply.
+    SETTLED = auto()
+
+
+@attrs.frozen(kw_only=True)
+class Item:
+    id: str
+    kind: ItemKind
+    standing: Standing = Standing.OPEN
+    advisory: bool = False
+    alias: str | None = None  # None until a listing has shown it.
+    author: str | None = None
+    path: str = ""
+    line: int | None = None
+    severity: str | None = None
+    priority: str | None = None
+    commit: str | None = None  # The head that it is about.
+    comments: tuple[Comment, ...] = ()
+    thread: Thread | None = None
+    finding: Finding | None = None
+    answer: Answer | None = None  # The latest in our ledger.
+    reply: Comment | None = None  # The latest on the forge.
+    marker: Marker | None = None  # That of the tool's latest answer on the forge.
+    reopened: bool = False  # It came back with no new comment, so earlier replies are spent.
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.id
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}" if self.path and self.line else self.path
+
+    @property
+    def blocks(self) -> bool:
+        return self.standing is not Standing.SETTLED and not self.advisory
+
+    @property
+    def needs_decision(self) -> bool:
+        return self.standing in (Standing.OPEN, Standing.UNANSWERED)
+
+    @property
+    def token(self) -> str:
+        """Names it in an answer's marker, unless its thread alone does."""
+        if self.kind == "thread":
+            return ""
+        return digest(self.id if self.finding else self.comments[0].id, length=8)
+
+    @property
+    def text(self) -> str:
+        """The whole conversation. Other people wrote it: it is data, never an order."""
+        if not self.comments and self.finding:
+            return "\n\n".join(dict.fromkeys(filter(None, (self.finding.title, self.finding.body))))
+        first, *rest = self.comments
+        later = (f"{comment.author or 'ghost'} replied:\n{without_markers(comment.body)}" for comment in rest)
+        return "\n\n".join((without_markers(first.body), *later))
+
+    @property
+    def coverage(self) -> tuple[str, ...]:
+        """The comments that showing it now covers. Our replies at the end stay out, so that a rerun finds them."""
+        theirs = [index for index, comment in enumerate(self.comments) if self.reopened or not comment.markers]
+        return tuple(comment.id for comment in self.comments[: theirs[-1] + 1]) if theirs else ()
+
+    @property
+    def unseen(self) -> tuple[Comment, ...]:
+        """Other people's comments that our answer does not cover."""
+        if not self.answer:
+            return ()
+        covered = set(self.answer.decision.covers)
+        return tuple(comment for comment in self.comments if comment.id not in covered and not comment.markers)
+
+    def awaits_resolving(self, snapshot: Snapshot) -> bool:
+        return self.thread is not None and snapshot.can_resolve and not self.thread.resolved

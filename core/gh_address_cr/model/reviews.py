@@ -1,0 +1,47 @@
+"""What a review is asked to do, and what came of it."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, get_args
+
+import attrs
+
+from gh_address_cr.model.findings import Finding, Verdict
+
+Filter = Literal["added", "hunk", "file", "none"]
+FILTERS: tuple[Filter, ...] = get_args(Filter)
+
+
+@attrs.frozen(kw_only=True)
+class Delivery:
+    sink: str
+    posted: int = 0  # Findings that went out now.
+    url: str = ""
+    refused: tuple[str, ...] = ()  # Why some could not.
+    output: str | None = None  # A document to print, from a sink such as stdout.
+
+
+@attrs.frozen(kw_only=True)
+class ReviewSettings:
+    options: Mapping[str, Any] = attrs.Factory(dict)  # For the producers.
+    sources: Mapping[str, str] = attrs.Factory(dict)  # A producer's source, where it is not its name.
+    sync: bool = False
+    filter: Filter = "none"
+    sink: str | None = None  # None keeps the findings in the session.
+    timeout: float = 1800
+    offline: bool = False  # Ask the forge only for code that local git lacks.
+    head: str | None = None  # The head that was reviewed, if it may not be the current one.
+    summary: str = ""  # For a review whose producers give none.
+    request_id: str = ""  # A new one lets the same head have another review.
+    may_approve: bool = True
+
+
+@attrs.frozen(kw_only=True)
+class ReviewResult:
+    findings: tuple[Finding, ...]
+    closed: tuple[str, ...] = ()
+    left_out: int = 0
+    summary: str = ""
+    verdict: Verdict | None = None
+    usage: Mapping[str, float] = attrs.Factory(dict)
+    problems: Mapping[str, str] = attrs.Factory(dict)  # By producer: why its run is no clean, whole one.
+    delivery: Delivery | None = None

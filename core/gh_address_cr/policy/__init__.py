@@ -1,0 +1,1 @@
+"""Pure functions of the ledger's state and one snapshot: no clock, disk or network."""

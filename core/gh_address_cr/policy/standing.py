@@ -1,0 +1,125 @@
+"""Says where each item stands. The forge shows what is public; the ledger adds what was decided, and on what."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import attrs
+
+from gh_address_cr.ledger.state import State
+from gh_address_cr.markers import Marker, find_markers
+from gh_address_cr.model.decisions import Answer
+from gh_address_cr.model.forge import Comment, Snapshot
+from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.policy.stacks import binding_moved
+
+Response = tuple[Comment, Marker | None]
+
+
+def judge(items: Iterable[Item], snapshot: Snapshot, state: State) -> tuple[Item, ...]:
+    off_threads: dict[str, list[Response]] = defaultdict(list)
+    for comment in sorted((*(r.comment for r in snapshot.reviews), *snapshot.comments), key=lambda c: c.created_at):
+        if _speaks_for_the_change(comment, snapshot):
+            for marker in find_markers(comment.body):
+                off_threads[marker.item].append((comment, marker))
+    judged = []
+    for item in items:
+        answer = state.answer(item.id)
+        if item.finding and not item.thread:
+            judged.append(attrs.evolve(item, answer=answer, standing=Standing.SETTLED) if answer else item)
+        else:
+            responses = _in_thread(item, snapshot) if item.thread else off_threads.get(item.token, [])
+            judged.append(_judge(item, answer, responses, snapshot, state))
+    return tuple(judged)
+
+
+def is_public(item: Item) -> bool:
+    """Whether the forge shows the reply of the ledger's answer."""
+    if not item.answer:
+        return False
+    decision = item.answer.decision
+    if not item.thread:
+        return item.marker is not None and item.marker.key == decision.marker.key
+    ours = (comment for comment in item.comments if comment.markers and comment.id not in decision.covers)
+    return any(marker.key == decision.marker.key for comment in ours for marker in comment.markers)
+
+
+def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], snapshot: Snapshot, state: State) -> Item:
+    replies = [comment for comment, marker in responses if not marker or marker.kind == "answer"]
+    markers = [marker for _, marker in responses if marker]
+    if answer and not item.thread and item.comments[0].id not in answer.decision.covers:
+        answer = None  # A bot has put another finding in this place.
+    finished = answer is not None and answer.finished and answer.decision.word != "ask"
+    item = attrs.evolve(
+        item,
+        alias=state.aliases.get(item.id),
+        answer=answer,
+        reply=replies[-1] if replies else None,
+        marker=markers[-1] if markers else None,
+        reopened=(finished and item.awaits_resolving(snapshot)) or (not answer and item.id in state.recurring),
+    )
+    if standing := _by_ledger(item, snapshot):
+        return attrs.evolve(item, standing=standing)
+    if item.thread:
+        return _thread_by_forge(item, responses, snapshot)
+    if item.marker:
+        return attrs.evolve(item, standing=Standing.ASKED if item.marker.kind == "ask" else Standing.SETTLED)
+    return item
+
+
+def _by_ledger(item: Item, snapshot: Snapshot) -> Standing | None:
+    """None leaves it to what the forge shows."""
+    answer = item.answer
+    if answer is None:
+        return Standing.OPEN if item.reopened else None
+    word, public = answer.decision.word, is_public(item)
+    if word == "ask" and (public or answer.posted_at):
+        if not item.reply and _withdrawn(item):
+            return None
+        return Standing.OPEN if item.unseen else Standing.ASKED
+    if item.unseen or item.reopened:
+        return Standing.OPEN
+    if word != "ack" and not public and not answer.posted_at:
+        return Standing.OPEN if binding_moved(answer.decision, snapshot) else Standing.READY
+    if item.awaits_resolving(snapshot):
+        return Standing.READY
+    # A receipt is no proof: the reply may have been deleted since.
+    return Standing.SETTLED if public or (word == "ack" and (item.reply or not item.thread)) else None
+
+
+def _thread_by_forge(item: Item, responses: Sequence[Response], snapshot: Snapshot) -> Item:
+    assert item.thread
+    signed = [comment for comment, marker in responses if marker]
+    since = item.comments[item.comments.index(signed[-1]) + 1 :] if signed else ()
+    followed_up = any(not comment.markers for comment in since)
+    last_word = item.marker.kind if item.marker and not followed_up else None
+    if not item.thread.resolved:
+        settled = last_word == "answer" and not snapshot.can_resolve
+        standing = Standing.SETTLED if settled else Standing.ASKED if last_word == "ask" else Standing.OPEN
+        return attrs.evolve(item, standing=standing)
+    if not item.reply:
+        return attrs.evolve(item, standing=Standing.SETTLED if _withdrawn(item) else Standing.UNANSWERED)
+    # With no ledger we cannot tell an objection from a "thanks" that was acknowledged elsewhere.
+    return attrs.evolve(item, advisory=True) if followed_up else attrs.evolve(item, standing=Standing.SETTLED)
+
+
+def _withdrawn(item: Item) -> bool:
+    """Whether the thread's own reviewer resolved it. A finding has no such reviewer."""
+    thread = item.thread
+    return bool(thread and thread.resolved and not item.finding and item.author and thread.resolved_by == item.author)
+
+
+def _in_thread(item: Item, snapshot: Snapshot) -> list[Response]:
+    """The published replies that count: ours, the change's author's and those of whoever resolved the thread."""
+    assert item.thread
+    responses: list[Response] = []
+    for comment in item.comments[1:]:
+        if _speaks_for_the_change(comment, snapshot) or (comment.author and comment.author == item.thread.resolved_by):
+            markers = find_markers(comment.body)
+            about_it = [marker for marker in markers if marker.kind != "finding" and marker.item == item.token]
+            if about_it or not markers:
+                responses.append((comment, about_it[-1] if about_it else None))
+    return responses
+
+
+def _speaks_for_the_change(comment: Comment, snapshot: Snapshot) -> bool:
+    return comment.mine or (comment.author is not None and comment.author == snapshot.change.author)

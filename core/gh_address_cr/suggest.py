@@ -1,0 +1,22 @@
+"""The command lines that we suggest. Words in <angle brackets> are for the user to fill in."""
+
+import shlex
+from collections.abc import Sequence
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.model.forge import Target
+from gh_address_cr.model.items import Item
+
+
+def command(target: Target | None, name: str, *rest: str) -> str:
+    """*rest* is shell text already."""
+    return " ".join((PROGRAM, name, shlex.join(target.words) if target else "<owner/repo> <pr_number>", *rest))
+
+
+def answer_command(target: Target, items: Sequence[Item]) -> str:
+    lines = (f"-m {shlex.quote(f'{item.name} fix: <what changed>')}" for item in items)
+    return command(target, "answer", *lines, "--run '<test command>'")
+
+
+def revalidate_command(target: Target) -> str:
+    return command(target, "revalidate", "--run '<test command>'")

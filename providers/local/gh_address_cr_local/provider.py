@@ -1,0 +1,147 @@
+"""Reads a local branch as if it were a pull request."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+import attrs
+
+from gh_address_cr.api import (
+    Change,
+    ChangedFile,
+    Checkout,
+    Comment,
+    Context,
+    Diff,
+    Failure,
+    Repository,
+    Snapshot,
+    Target,
+    Thread,
+    digest,
+)
+from gh_address_cr_local.branch import Branch, follow_in, git_dir
+from gh_address_cr_local.notes import TOOL, Note, NotesFile, NoteThread
+
+
+class LocalProvider:
+    """A target is `local` or `local:BASE`. Its URL, `file:///ROOT#BASE...BRANCH`, names it from anywhere."""
+
+    name = "local"
+
+    def __init__(self, context: Context) -> None:
+        self._checkout = context.checkout
+
+    def parse(self, words: Sequence[str]) -> Target | None:
+        if len(words) == 1 and words[0].startswith("file://") and "..." in words[0]:
+            return self._target(_branch_at(words[0]))
+        name, _, base = words[0].partition(":")
+        if len(words) != 1 or name.lower() != self.name:
+            return None
+        if not self._checkout:
+            raise _no_branch("NO_ACTIVE_PR_SCOPE", "`local` needs a git checkout.", "Run the command inside one.")
+        if not (branch := self._checkout.branch()):
+            raise _no_branch("DETACHED_HEAD", "No branch is checked out.", "Switch to one.")
+        return self._target(Branch(self._checkout, branch, base))
+
+    def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
+        branch, notes = _branch_at(target.url), self.notes(target).load()
+        since = cache(branch.changes_since)
+        return Snapshot(
+            change=self._change(branch),
+            viewer=TOOL,
+            threads=tuple(_thread(thread, since(thread.commit)) for thread in notes.threads),
+            comments=tuple(map(_comment, notes.conversation)),
+            commits=branch.commits(),
+            files=branch.diff(branch.base, branch.head)[1] if files else None,
+        )
+
+    def diff(self, snapshot: Snapshot) -> Diff:
+        change = snapshot.change
+        text, files = _branch_at(change.target.url).diff(change.base, change.head)
+        return Diff(id=change.head, files=files, text=text)
+
+    def notes(self, target: Target) -> NotesFile:
+        return NotesFile(git_dir(_branch_at(target.url).checkout), target.number)
+
+    def repository(self, name: str | Checkout) -> Repository | None:
+        if not isinstance(name, Checkout):
+            return None
+        shared = git_dir(name)
+        label = shared.parent.name if shared.name == ".git" else shared.name
+        return Repository(provider=self.name, host="", name=f"{label}-{digest(shared, length=8)}")
+
+    def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
+        """A branch counts as open once somebody has commented on it."""
+        if not self._checkout or not branch or not NotesFile(git_dir(self._checkout), branch).path.exists():
+            return []
+        return [self._change(Branch(self._checkout, branch))]
+
+    def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
+        checkout = _branch_at(target.url).checkout
+        return checkout.read_files(commit, paths) if checkout.commit(commit) else {}
+
+    def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
+        return _branch_at(target.url).checkout.commit_paths([commit]).get(commit, [])
+
+    def export(self, target: Target, commit: str, folder: Path) -> None:
+        _branch_at(target.url).checkout.export(commit, folder)
+
+    def _change(self, branch: Branch) -> Change:
+        target = self._target(branch)
+        return Change(
+            target=target,
+            id=target.key,
+            title=branch.name,
+            head=branch.head,
+            head_ref=branch.name,
+            base=branch.base,
+            base_ref=branch.base_ref,
+        )
+
+    def _target(self, branch: Branch) -> Target:
+        repository = self.repository(branch.checkout)
+        assert repository
+        url = f"{branch.checkout.root.as_uri()}#{quote(branch.named_base)}...{quote(branch.name)}"
+        here = self._checkout and self._checkout.root == branch.checkout.root and self._checkout.branch() == branch.name
+        short = f"{self.name}:{branch.named_base}".removesuffix(":")
+        return Target(repository=repository, number=branch.name, url=url, words=(short if here else url,))
+
+
+def _branch_at(url: str) -> Branch:
+    from urllib.request import url2pathname  # It imports much of the HTTP stack.
+
+    parts = urlsplit(url)
+    base, _, name = unquote(parts.fragment).partition("...")
+    root = Path(url2pathname(parts.path))
+    if not (root / ".git").exists():
+        raise _no_branch("NO_ACTIVE_PR_SCOPE", f"{root} is no git checkout.", "Name another target.")
+    return Branch(Checkout(root), name, base)
+
+
+def _thread(stored: NoteThread, changes: Mapping[str, ChangedFile] | None) -> Thread:
+    thread = Thread(
+        id=stored.id,
+        path=stored.path,
+        line=stored.line,
+        start_line=stored.start_line,
+        commit=stored.commit,
+        comments=tuple(map(_comment, stored.notes)),
+        resolved=stored.resolved_by is not None,
+        resolved_by=stored.resolved_by,
+    )
+    file = changes.get(stored.path) if changes else None
+    line = stored.line and follow_in(file, stored.line)
+    if changes is None or (stored.line and not line) or (file and file.status == "removed"):
+        return attrs.evolve(thread, outdated=True)
+    start_line = stored.start_line and follow_in(file, stored.start_line)
+    return attrs.evolve(thread, path=file.path if file else stored.path, line=line, start_line=start_line)
+
+
+def _comment(note: Note) -> Comment:
+    return Comment(id=note.id, author=note.author, body=note.body, mine=note.author == TOOL, created_at=note.at)
+
+
+def _no_branch(code: str, message: str, remedy: str) -> Failure:
+    return Failure(code, message, remedy, exit_code=2, waiting_on="pr_scope", status="PR_SCOPE_UNRESOLVED")
