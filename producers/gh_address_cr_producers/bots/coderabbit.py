@@ -7,6 +7,7 @@ from gh_address_cr_producers.bots.markup import (
     LINES,
     drop,
     finding,
+    has_counted_section,
     is_boilerplate,
     items,
     plain,
@@ -21,10 +22,11 @@ _BOLD_SECTION = re.compile(rf"^\*\*[^\w\n]*{_SECTION}\*\*", re.M)
 _FILE = r"^(?P<path>.+) \(\d+\)\s*$"
 _ITEM = rf"(?:Line range hint\s+)?(?P<tick>`)?{LINES}(?(tick)`: *|: +(?=[_*]))"
 _FOLDED_ITEM = rf"^(?:\s*<em>(?P<level>[^<]*)</em> · )?(?P<title>.+) · <code>(?P<path>[^<]+):{LINES}</code>"
-_FIELDS = re.compile(r"\s*_[^_\n]+_(?: *\| *_[^_\n]+_)* *$", re.M)
+_FIELDS = re.compile(r"\s*_[^_\n]{1,60}_(?: *\| *_[^_\n]{1,60}_)* *$", re.M)
 _NOISE = (
     r"Prompt for .{0,40}AI agents|Analysis chain|Learnings (?:used|added)|^\W*Tools\s*$|Additional context used"
     r"|Review (?:details|info)|Autofix|Fix CodeRabbit comments|Additional comments(?: not posted)? \("
+    r"|^\W*(?:Commits|Files (?:selected|ignored|skipped|with no))"
 )
 _KNOWN_LINES = (
     r"\*\*Actionable comments posted: \d+\*\*$|\[![A-Z]+\]$|Some comments are outside the diff"
@@ -43,13 +45,15 @@ def read(text: str, place: str) -> Reading | None:
     findings += [_folded(heading, content, "") for heading, content in folded]
     headings = [*(section for section, _ in sections), *_BOLD_SECTION.finditer(rest)]
     rest = drop(_BOLD_SECTION.sub("", rest), _NOISE)
-    is_known = is_boilerplate(rest, _KNOWN_LINES) or (place == "comment" and bool(_WALKTHROUGH.search(text)))
+    is_walkthrough = place == "comment" and bool(_WALKTHROUGH.search(text))
+    is_known = not has_counted_section(rest) if is_walkthrough else is_boilerplate(rest, _KNOWN_LINES)
     return summary(rest, findings, understood=is_known and len(findings) == sum(int(h["count"]) for h in headings))
 
 
 def _comment(text: str) -> Reading:
+    """The title goes first, by which a summary's repeat of this comment is known."""
     fields = _FIELDS.match(text)
-    return stated(drop(text, _NOISE), _level(fields[0] if fields else ""))
+    return stated(drop(text[fields.end() if fields else 0 :], _NOISE), _level(fields[0] if fields else ""))
 
 
 def _level(fields: str) -> str | None:
@@ -78,9 +82,7 @@ def _folded(heading: re.Match[str], content: str, label: str) -> Finding:
 def _finding(
     text: str, path: str, lines: re.Match[str], label: str, title: str = "", level: str | None = None
 ) -> Finding:
-    fields = _FIELDS.match(text)
-    level = level or _level(fields[0] if fields else "")
-    kind = label.partition(" ")[0].lower()
+    comment, kind = _comment(text), label.partition(" ")[0].lower()
+    level = level or comment.priority or _level(kind)
     is_minor = level in ("minor", "trivial", "nitpick") or kind in ("minor", "nitpick")
-    comment = stated(drop(text[fields.end() if fields else 0 :], _NOISE), level or _level(kind))
-    return finding(comment, path, lines, title, is_minor)
+    return finding(stated(comment.text, level), path, lines, title, is_minor)

@@ -8,7 +8,7 @@ from gh_address_cr_producers.bots.markup import LINES, finding, has_counted_sect
 _OVERVIEW = re.compile(r"<!-- ccr-overview-v2 -->|^#+ Pull request overview|^Copilot reviewed \d+ out of", re.M | re.I)
 _SUPPRESSED = re.compile(
     r"(?:<summary>(?:<\w+>)?|^#+ )(?:Comments suppressed due to low confidence|Suppressed comments) "
-    r"\((?P<count>\d{1,6})\).*\n(?P<content>(?s:.*?))(?=</details>|^#+ |^- \*\*Files reviewed|\Z)",
+    r"\((?P<count>\d{1,6})\).*\n(?P<content>(?s:.*?))(?=</?details|^#+ |^- \*\*Files reviewed|\Z)",
     re.M,
 )
 _SUPPRESSED_ITEM = rf"\*\*(?P<path>[^\n]+):{LINES}\*\* *$"

@@ -8,6 +8,7 @@ from functools import cached_property
 from gh_address_cr_producers.formats.fields import invalid
 
 _BLANK = re.compile(r"[\s\ufeff]*")
+_FENCED_JSON = re.compile(r"\s*```jsonl?(\n.*)\n```\s*", re.S | re.I)  # As a model hands it over.
 
 
 class Document:
@@ -16,6 +17,8 @@ class Document:
             self.text = io.TextIOWrapper(io.BytesIO(data), encoding=json.detect_encoding(data)).read()
         except UnicodeError as error:
             raise invalid(f"The input is not UTF-8 or UTF-16 text: {error}.", "Save it as UTF-8.") from error
+        if (fenced := _FENCED_JSON.fullmatch(self.text)) and "\n```" not in fenced[1]:
+            self.text = fenced[1]
 
     @cached_property
     def values(self) -> list[object]:

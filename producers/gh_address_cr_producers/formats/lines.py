@@ -18,7 +18,9 @@ _FINDING = re.compile(
     r"(?!\d+$)(?P<message>.+)"
 )
 _ABOUT_A_FILE = re.compile(rf"(?=\S*\.\w+: ){_PATH}: (?P<message>(?:error|warning): .+)")
+# What comes before `:12` may also be the hour of a log line, or a sentence that ends in a host.
 _ENDS_IN_AN_HOUR = re.compile(r"(?:^|[\sT\[])\d\d?$")
+_LIKE_A_FILE = re.compile(r"\S*[/\\]|\S*\.[A-Za-z]\w*$|[A-Z]\w*file$")
 _LEVEL = re.compile(r"(?:(?:fatal )?(error|warning|note|info):|\[(error|warning|info)\])\s*", re.I)
 _RULE_AT_END = re.compile(r"\s\[[\w/-]+\]$")
 # mypy prints these once a run, so they would move to another finding, and rename it, when the first is fixed.
@@ -49,19 +51,19 @@ class Entry:
 def read(document: Document, tree: Tree) -> Report:
     rows = [row.rstrip() for row in _COLOUR.sub("", document.text).split("\n")]
     others: list[tuple[int, str]] = []
-    findings = each(_entries(rows, others), lambda entry: _finding(entry, tree), "Finding", _REMEDY)
+    findings = each(_entries(rows, others, tree), lambda entry: _finding(entry, tree), "Finding", _REMEDY)
     if not findings and (others or not any(row.strip("-") for row in rows)):
         number, row = others[0] if others else (1, rows[0])
         raise invalid(f"No finding could be read from the input. Line {number} is: {excerpt(row, 100)}", _REMEDY)
     return Report(findings=findings, incomplete=next(_gaps(others), None))
 
 
-def _entries(rows: list[str], others: list[tuple[int, str]]) -> Iterator[Entry]:
+def _entries(rows: list[str], others: list[tuple[int, str]], tree: Tree) -> Iterator[Entry]:
     """Yield each finding, to which later rows may add, and put the rows that are none in *others*."""
     last: Entry | None = None
     wrapped: list[str] | None = None  # The rows straight after a finding: `mypy --pretty` wraps its messages.
     for number, row in enumerate(rows, 1):
-        entry = None if last and row[:1].isspace() and " " in row.strip().partition(":")[0] else _entry(row.strip())
+        entry = _entry(row.strip(), tree)
         if entry and last and _is_note_on(entry, last):
             last.message += [note for note in entry.message if not _HINT.match(note)]
         elif entry:
@@ -77,15 +79,19 @@ def _entries(rows: list[str], others: list[tuple[int, str]]) -> Iterator[Entry]:
                 wrapped = None
 
 
-def _entry(row: str) -> Entry | None:
+def _entry(row: str, tree: Tree) -> Entry | None:
     found = _FINDING.fullmatch(row) or _ABOUT_A_FILE.fullmatch(row)
-    if not found or _ENDS_IN_AN_HOUR.search(found["path"]) or found["path"].startswith(("In file included", "from ")):
+    if not found or not _is_file_name(found["path"], tree):
         return None
     parts, message, level = found.groupdict(), found["message"], None
     if stated := _LEVEL.match(message):
         message, level = message[stated.end() :], (stated[1] or stated[2]).lower()
     message = re.sub(r"^(\S+) \[\*\]", r"\1", message)  # ruff's mark for "fixable" depends on its flags.
     return Entry((found["path"], parts.get("line"), parts.get("column")), parts.get("end"), level, [message])
+
+
+def _is_file_name(name: str, tree: Tree) -> bool:
+    return bool(_LIKE_A_FILE.match(name) and not _ENDS_IN_AN_HOUR.search(name)) or tree.has(name)
 
 
 def _is_note_on(entry: Entry, last: Entry) -> bool:

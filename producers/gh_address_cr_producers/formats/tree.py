@@ -35,6 +35,9 @@ class Tree:
             return Finding(path=path or "", body=body, **fields)
         return Finding(path=path, line=line, end_line=_later(end_line, line), body=body, **fields)
 
+    def has(self, named: str) -> bool:
+        return any(_is_file(folder / named) for folder in self._folders)
+
     def _path(self, named: str) -> str | None:
         """*named* from the root, with forward slashes. None if it is outside, and empty if it names no file."""
         if len(named) > _MAX_PATH_LENGTH or "\0" in named:
@@ -55,7 +58,7 @@ class Tree:
 
     def _inside(self, path: str | Path) -> str | None:
         file = Path(os.path.normpath(path))
-        if file.is_absolute() and not file.is_relative_to(self._root):
+        if file.is_absolute() and not file.is_relative_to(self._root) and _is_file(file):
             file = Path(os.path.realpath(file))  # The tool may have reached the checkout through a link.
         return file.relative_to(self._root).as_posix() if self._root in file.parents else None
 
