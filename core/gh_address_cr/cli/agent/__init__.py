@@ -5,6 +5,7 @@ import click
 from gh_address_cr.cli.kit import LazyGroup, output_flags
 
 _COMMANDS = {
+    "resolve": "agent.resolve:resolve",
     "publish": "agent.publish:publish",
     "manifest": "about:manifest",
 }

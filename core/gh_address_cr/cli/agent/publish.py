@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from gh_address_cr import publishing
+from gh_address_cr.cli.agent.options import now_option
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.publication import show_publication, sink_option
 
@@ -12,8 +13,10 @@ from gh_address_cr.cli.publication import show_publication, sink_option
 @click.command()
 @target_argument()
 @sink_option
+@click.option("--agent-id", metavar="ID", help="Who publishes. Any agent sends all that is ready.")
+@now_option
 @pass_invocation
-def publish(invocation: Invocation, words: Sequence[str], sink: str | None) -> int:
+def publish(invocation: Invocation, /, words: Sequence[str], sink: str | None, **_: object) -> int:
     """Send every decided reply as one review, and resolve the threads.
 
     \b
@@ -21,5 +24,5 @@ def publish(invocation: Invocation, words: Sequence[str], sink: str | None) -> i
       gh-address-cr agent publish acme/widgets 7 --sink stdout
     """
     invocation.failure_status = "PUBLISH_BLOCKED"
-    session = invocation.open(words, sink=sink)
+    session = invocation.open(words, sink=sink, existing=True)
     return show_publication(invocation, publishing.publish(session, sink=sink))

@@ -1,0 +1,78 @@
+"""Decides, and publishes if asked, on one read of the forge."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+import attrs
+
+from gh_address_cr.deciding import Accepted, accept, deciding
+from gh_address_cr.errors import Failure
+from gh_address_cr.model.decisions import Proposal
+from gh_address_cr.outbox import choose_sink
+from gh_address_cr.protocols import SendsReplies
+from gh_address_cr.publishing import Publication, send_replies
+from gh_address_cr.session import Session, View
+from gh_address_cr.validation import Run
+
+Plan = Callable[[View], Sequence[Proposal]]
+
+
+@attrs.frozen(kw_only=True)
+class Terms:
+    now: datetime
+    publish: bool = False
+    sink: str | None = None
+    run: Run | None = None
+    partly: bool = False  # Accept the proposals that hold, although others do not.
+
+
+@attrs.frozen
+class Settled:
+    view: View  # As things stand afterwards.
+    accepted: Accepted
+    refused: dict[str, Failure]  # By item id.
+    publication: Publication | None
+
+    @property
+    def items(self) -> list[str]:
+        return [*(decision.item for decision in self.accepted.decisions), *self.accepted.repeated]
+
+
+def settle(session: Session, plan: Plan, terms: Terms) -> Settled:
+    """Accept the proposals that *plan* makes of a fresh view."""
+    if terms.publish:
+        choose_sink(session, terms.sink, SendsReplies)
+    if terms.run:
+        with deciding(session, plan(session.read()), terms.run, publishing=terms.publish) as (_, accepted):
+            return _finish(session, accepted, {}, terms)
+    with session.exclusive():
+        view = session.read()
+        return _finish(session, *_accept(session, view, plan(view), terms), terms)
+
+
+def _accept(
+    session: Session, view: View, proposals: Sequence[Proposal], terms: Terms
+) -> tuple[Accepted, dict[str, Failure]]:
+    try:
+        return accept(session, view, proposals, publishing=terms.publish, when=terms.now), {}
+    except Failure:
+        if not terms.partly:
+            raise
+    taken, refused = [], {}
+    for proposal in proposals:
+        try:
+            taken += accept(session, view, [proposal], publishing=terms.publish, when=terms.now).decisions
+        except Failure as failure:
+            refused[proposal.item] = failure
+    return Accepted(tuple(taken)), refused
+
+
+def _finish(session: Session, accepted: Accepted, refused: dict[str, Failure], terms: Terms) -> Settled:
+    if not terms.publish or (refused and not accepted.decisions):
+        return Settled(session.view(), accepted, refused, None)
+    try:
+        publication = send_replies(session, session.view(), terms.sink, repeated=accepted.repeated)
+    except Failure as failure:
+        failure.status = "PUBLISH_BLOCKED"  # The decision stands, so this is no rejection.
+        raise
+    return Settled(publication.view, accepted, refused, attrs.evolve(publication, accepted=accepted))
