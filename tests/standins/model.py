@@ -182,7 +182,7 @@ def _write_chat(text, calls, usage):
         message["tool_calls"] = [{"id": f"call_{next(_ids)}", "type": "function", "function": f} for f in functions]
     choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if calls else "stop"}
     used = usage and {"prompt_tokens": usage[0], "completion_tokens": usage[1], "total_tokens": sum(usage)}
-    return {"object": "chat.completion", "created": 1, "choices": [choice], "usage": used}
+    return {"object": "chat.completion", "created": 1, "provider": "Stand-in", "choices": [choice], "usage": used}
 
 
 def _read_responses(body):

@@ -35,9 +35,8 @@ _ENTITY = re.compile(r"&#?\w{1,32};")
 def clean(text: str) -> str:
     """A title, description or comment, without what the page hides and without anything like a token."""
     text = _without_hidden_elements(_COMMENT.sub("", _printed(text)))
-    text = _LINK.sub(r"\1", _without_alt_text(_DEFINITION.sub("", text)))
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _FENCE_NOTE.sub(r"\1", text))
-    return redact(_printed(text)).strip()
+    text = _LINK.sub(r"\1", _DEFINITION.sub("", _without_alt_text(text)))
+    return redact(_printed(_decoded(_FENCE_NOTE.sub(r"\1", text)))).strip()
 
 
 def exact(code: str) -> str:
@@ -56,6 +55,10 @@ def _is_invisible(character: str) -> bool:
     return unicodedata.category(character) in _UNPRINTED or bool(_BLANK.match(character))
 
 
+def _decoded(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
 def _printed(text: str) -> str:
     return _UNUSUAL.sub(lambda c: "" if _is_invisible(c[0]) else c[0], re.sub(r"\r\n?", "\n", text))
 
@@ -67,7 +70,7 @@ def _without_hidden_elements(text: str) -> str:
         closes, name, attributes = tag[1], tag[2].lower(), tag[3]
         if depth:
             depth += (-1 if closes else 1) * (name == hidden)
-        elif not closes and (name in _UNSHOWN_TAGS or _HIDING.search(html.unescape(attributes[:4000]))):
+        elif not closes and (name in _UNSHOWN_TAGS or _HIDING.search(_decoded(attributes))):
             kept.append(text[position : tag.start()])
             hidden, depth = name, int(name not in _EMPTY_TAGS)
         else:
@@ -78,6 +81,7 @@ def _without_hidden_elements(text: str) -> str:
 
 def _without_alt_text(text: str) -> str:
     """Empty the brackets of each image, which may hold more brackets."""
+    has_definitions = "]:" in text  # Then `![alt]` alone may be an image too, and not only `vec![1]`.
     opened: list[re.Match[str]] = []
     alts: list[tuple[int, int]] = []
     for bracket in _BRACKET.finditer(text):
@@ -85,7 +89,7 @@ def _without_alt_text(text: str) -> str:
             opened.append(bracket)
         elif bracket[0] == "]" and opened:
             opening = opened.pop()
-            if opening[0] == "![" and text.startswith(("(", "["), bracket.end()):
+            if opening[0] == "![" and (has_definitions or text.startswith(("(", "["), bracket.end())):
                 while alts and alts[-1][0] > opening.end():
                     alts.pop()
                 alts.append((opening.end(), bracket.start()))

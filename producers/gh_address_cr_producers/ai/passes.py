@@ -14,7 +14,7 @@ from gh_address_cr_producers.ai.outgoing import safe_finding, safe_text
 from gh_address_cr_producers.ai.panel import NoAnswer, Panel
 from gh_address_cr_producers.ai.plan import Part, Plan
 from gh_address_cr_producers.ai.report import Outcome
-from gh_address_cr_producers.ai.results import Dropped, PartResult, SavedParts
+from gh_address_cr_producers.ai.results import Dropped, Memory, PartResult
 from gh_address_cr_producers.ai.settings import Settings
 from gh_address_cr_producers.ai.submissions import Draft, Verification
 from gh_address_cr_producers.ai.workspace import Workspace
@@ -29,7 +29,7 @@ class Job:
     instructions: Mapping[str, str]
     workspace: Workspace
     plan: Plan
-    saved: SavedParts
+    memory: Memory
     events: Events
 
     def key(self, part: Part) -> str:
@@ -48,7 +48,7 @@ async def review_parts(job: Job, first_model: Model) -> Outcome:
     pairs = list(zip(job.plan.parts, results, strict=True))
     failed = [(part, result) for part, result in pairs if isinstance(result, NoAnswer)]
     if not failed:
-        job.saved.forget(map(job.key, job.plan.parts))
+        job.memory.forget(map(job.key, job.plan.parts))
     return Outcome(
         results=tuple(result for result in results if isinstance(result, PartResult)),
         uncovered={path: fault.reason for part, fault in failed for path in part.paths},
@@ -69,13 +69,13 @@ class _Passes:
     async def review(self, part: Part) -> PartResult | NoAnswer:
         job, key = self._job, self._job.key(part)
         async with self._slots:
-            result = job.saved.load(key)
+            result = job.memory.load(key, PartResult)
             job.events.debug("part", files=part.paths, resumed=result is not None)
             try:
                 if result is None:
-                    job.saved.save(key, result := await self._find(part))
+                    job.memory.save(key, result := await self._find(part))
                 if not result.is_verified:
-                    job.saved.save(key, result := await self._verify(part, result))
+                    job.memory.save(key, result := await self._verify(part, result))
             except NoAnswer as fault:
                 job.events.debug("part_failed", files=part.paths, reason=str(fault))
                 return result or fault  # A verification that fails is no counter-evidence.

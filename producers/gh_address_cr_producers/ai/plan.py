@@ -1,16 +1,18 @@
 """Decides what to review, and splits it into parts that each fit one conversation."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 
 import attrs
 
-from gh_address_cr.api import ChangedFile, Failure, Finding, ReviewRequest, Row, rows
+from gh_address_cr.api import ChangedFile, Diff, Finding, ReviewRequest, Row, digest, rows
 from gh_address_cr_producers.ai.cleaner import exact
+from gh_address_cr_producers.ai.skipping import LeftOut
 
 _FILES_IN_A_PART = 25
 _SIGNS = {"added": "+", "removed": "-", "context": " "}
 OPEN = ("open", "ask")
+
+Outline = dict[str, list[str]]  # For each changed file, a hash of each row of its diff.
 
 
 @attrs.frozen
@@ -39,19 +41,18 @@ class Plan:
     since: str | None  # Only what changed after this head is in the parts.
 
 
-def plan_review(request: ReviewRequest, skipped: Mapping[str, str], part_size: int) -> Plan:
-    touched = _touched_since_review(request)
-    since = None if touched is None else request.reviewed_head
-    files = [file for file in request.source.diff.files if touched is None or {file.path, file.old_path} & touched]
-    wanted = sorted((file for file in files if file.path not in skipped), key=lambda file: file.path.split("/"))
-    reviewed = _reviewed_lines(request, since, wanted) if since else {}
-    pieces, unshowable = [], {}
-    for file in wanted:
-        own = list(_pieces(file, reviewed.get(file.path), part_size))
-        if file.patch is None and file.additions + file.deletions:
-            unshowable[file.path] = "the forge gave no diff for it"
-        elif any(len(piece.text) > 2 * part_size for piece in own):
-            unshowable[file.path] = "it has a line longer than --max-part-chars"
+def plan_review(request: ReviewRequest, left_out: LeftOut, seen: Outline | None, part_size: int) -> Plan:
+    """*seen* outlines the diff at the last reviewed head. Comparing diffs stays right across merges and a new base."""
+    # A repeat on the same head asks for everything, and so does a force-push.
+    since = request.reviewed_head if seen and request.reviewed_head in request.source.snapshot.commits[:-1] else None
+    reviewed = seen if seen and since else {}
+    files = [file for file in request.source.diff.files if not _is_unchanged(file, reviewed)]
+    skipped, unshowable, pieces = left_out.skipped, dict(left_out.unshowable), []
+    wanted = (file for file in files if file.path not in skipped and file.path not in left_out.unshowable)
+    for file in sorted(wanted, key=lambda file: file.path.split("/")):
+        own = list(_pieces(file, set(reviewed.get(file.path, ())) if since else None, part_size))
+        if any(len(piece.text) > 2 * part_size for piece in own):
+            unshowable[file.path] = "a line is longer than --max-part-chars"
         else:
             pieces += own
     return Plan(
@@ -62,24 +63,20 @@ def plan_review(request: ReviewRequest, skipped: Mapping[str, str], part_size: i
     )
 
 
-def _touched_since_review(request: ReviewRequest) -> set[str] | None:
-    """None asks for everything: on a first review, a repeat, a force-push, or when the commits cannot tell."""
-    commits = request.source.snapshot.commits
-    if request.reviewed_head not in commits[:-1] or request.reviewed_head is None:
-        return None
-    try:
-        paths = request.source.commit_paths(commits[commits.index(request.reviewed_head) + 1 :]).values()
-    except Failure:
-        return None
-    # A merge lists no paths, although resolving its conflicts may have changed any.
-    return {path for touched in paths for path in touched} if all(paths) else None
+def outline(diff: Diff) -> Outline:
+    return {file.path: _marks(file) for file in diff.files}
 
 
-def _reviewed_lines(request: ReviewRequest, since: str, files: Sequence[ChangedFile]) -> dict[str, set[str]]:
-    with suppress(Failure):
-        contents = request.source.read(since, [file.path for file in files])
-        return {path: set(data.decode(errors="replace").split("\n")) for path, data in contents.items()}
-    return {}
+def _is_unchanged(file: ChangedFile, reviewed: Outline) -> bool:
+    return bool(file.patch) and file.path in reviewed and reviewed[file.path] == _marks(file)
+
+
+def _marks(file: ChangedFile) -> list[str]:
+    return [_mark(row) for row in rows(file.patch or "") if row.kind != "header"]
+
+
+def _mark(row: Row) -> str:
+    return digest(row.kind, row.text)
 
 
 def _pieces(file: ChangedFile, reviewed: set[str] | None, size: int) -> Iterator[Piece]:
@@ -100,7 +97,7 @@ def _shown(row: Row, reviewed: set[str] | None) -> str:
     text = exact(row.text.removesuffix("\r"))
     if row.kind == "header":
         return text
-    is_fresh = row.kind == "added" and reviewed is not None and row.text not in reviewed
+    is_fresh = row.kind == "added" and reviewed is not None and _mark(row) not in reviewed
     return f"{'*' if is_fresh else ' '}{row.new or '':>5} {_SIGNS[row.kind]}{text}"
 
 

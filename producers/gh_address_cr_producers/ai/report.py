@@ -25,7 +25,7 @@ def build_report(
     request: ReviewRequest, plan: Plan, outcome: Outcome, notes: Sequence[str], cap: int
 ) -> tuple[Report, list[Dropped]]:
     results, uncovered = outcome.results, {**plan.unshowable, **outcome.uncovered}
-    gaps = [*outcome.faults, *dict.fromkeys(f"a file cannot be shown: {why}" for why in plan.unshowable.values())]
+    gaps = [*outcome.faults, *(f"{_name(path)}: {why}" for path, why in list(plan.unshowable.items())[:5])]
     if not request.source.diff.complete:
         gaps.append("the forge lists only some of the changed files")
         notes = [*notes, "**Not reviewed:** the changed files beyond those that the forge lists."]
@@ -97,13 +97,17 @@ def _counts(
     return [scope, " ".join(f"{label}: {count}." for label, count in counts.items() if count)]
 
 
+def _name(path: str) -> str:
+    return code_span(visible(redact(path)))
+
+
 def _listing(heading: str, reasons: Mapping[str, str]) -> str:
     lines, room = [], _LONGEST_LIST
     for reason in dict.fromkeys(reasons.values()):
         names = []
         for path in (paths := [path for path in reasons if reasons[path] == reason]):
             if (room := room - len(path) - 4) > 0:
-                names.append(code_span(visible(redact(path))))
+                names.append(_name(path))
         rest = [f"{len(paths) - len(names)} more"] if len(paths) > len(names) else []
         lines.append(f"- {reason}: {', '.join(names + rest)}")
     return "\n".join((f"**{heading}:**", *lines)) if lines else ""

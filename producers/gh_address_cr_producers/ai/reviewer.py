@@ -13,41 +13,45 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import Failure, Report, ReviewRequest
+from gh_address_cr.api import Failure, Report, ReviewRequest, digest
 from gh_address_cr_producers.ai.events import Events
 from gh_address_cr_producers.ai.instructions import INSTRUCTION_FILES, BaseRules, read_base_rules
 from gh_address_cr_producers.ai.models import connect
-from gh_address_cr_producers.ai.plan import plan_review
+from gh_address_cr_producers.ai.plan import Outline, outline, plan_review
 from gh_address_cr_producers.ai.report import build_report
-from gh_address_cr_producers.ai.results import SavedParts
+from gh_address_cr_producers.ai.results import Memory
 from gh_address_cr_producers.ai.settings import Settings
-from gh_address_cr_producers.ai.skipping import skipped_files
+from gh_address_cr_producers.ai.skipping import left_out
 from gh_address_cr_producers.ai.workspace import Workspace, prepare_workspace
 
-_ABANDONED_AFTER = 7 * 24 * 3600
+_ABANDONED_AFTER = 30 * 24 * 3600
 
 
 def review(request: ReviewRequest, settings: Settings) -> Report:
     home, events = request.workspace / "ai", Events(request.notify, settings.debug)
-    saved = SavedParts(home)
+    memory = Memory(home)
     _sweep(home)
     with ThreadPoolExecutor(1) as loader, _scratch(home, keep=settings.keep_workspace) as root:
         model = loader.submit(connect, settings.endpoints[0])  # The SDK loads while we wait for the forge.
         rules = read_base_rules(request.source)
         instructions = _instructions(rules, settings)
         workspace = prepare_workspace(request.source, root, instructions)
-        skipped = skipped_files(request.source, rules.attributes, workspace.head)
-        plan = plan_review(request, skipped, settings.bounds.max_part_chars)
+        omitted = left_out(request.source, rules.attributes, workspace.head)
+        seen = memory.load(digest(request.reviewed_head), Outline)
+        plan = plan_review(request, omitted, seen, settings.bounds.max_part_chars)
         events.debug("workspace", path=str(root), no_source=workspace.no_source, instructions=list(instructions))
         events.notify(f"Reviewing {request.source.target} with {settings.endpoints[0]}.")
         first_model = model.result()
 
         from gh_address_cr_producers.ai.passes import Job, review_parts
 
-        job = Job(request, settings, instructions, workspace, plan, saved, events)
+        job = Job(request, settings, instructions, workspace, plan, memory, events)
         outcome = asyncio.run(review_parts(job, first_model))
     report, dropped = build_report(request, plan, outcome, _notes(rules, workspace), settings.bounds.max_findings)
-    record = {"head": request.source.snapshot.change.head, "dropped": [attrs.asdict(entry) for entry in dropped]}
+    head = request.source.snapshot.change.head
+    if not report.incomplete:
+        memory.save(digest(head), outline(request.source.diff))
+    record = {"head": head, "dropped": [attrs.asdict(entry) for entry in dropped]}
     (home / "dropped.json").write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
     for entry in dropped:
         events.debug("dropped", **attrs.asdict(entry))
@@ -89,7 +93,7 @@ def _scratch(home: Path, *, keep: bool) -> Iterator[Path]:
 
 def _sweep(home: Path) -> None:
     """Remove what killed runs left behind, and kept workspaces that are old."""
-    for leftover in (*home.glob("workspace-*"), *home.glob("parts-*/*")):
+    for leftover in (*home.glob("workspace-*"), *home.glob("memory-*/*")):
         with suppress(OSError):
             if time.time() - leftover.stat().st_mtime > _ABANDONED_AFTER:
                 shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()

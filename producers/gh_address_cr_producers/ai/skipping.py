@@ -1,10 +1,12 @@
 """Which changed files are not worth a model's attention."""
 
 import re
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from gh_address_cr.api import ChangedFile, Failure, Source, changed_file, sections
+import attrs
+
+from gh_address_cr.api import ChangedFile, Failure, Source
 from gh_address_cr_producers.ai.folder import Folder, Unreadable
 
 _BY_PATH = {
@@ -19,23 +21,52 @@ _BY_PATH = {
 }
 _HEADER = re.compile(r"@generated\b|\b(?:auto-?)?generated\b.{0,200}\bdo not edit\b", re.I)
 _HEADER_LENGTH = 500
-_BINARY = re.compile(r"^(?:Binary files .* differ|GIT binary patch)$", re.M)
 _LINGUIST = re.compile(r"(-?)linguist-(generated|vendored)(?:=(true|false))?")
 
 
-def skipped_files(source: Source, attributes: str, head: Folder) -> dict[str, str]:
-    """The reason for each path that is left out. *attributes* is the base's `.gitattributes`."""
+@attrs.frozen
+class LeftOut:
+    """Reasons, by path."""
+
+    skipped: Mapping[str, str]
+    unshowable: Mapping[str, str]  # These should be reviewed, and cannot be.
+
+
+def left_out(source: Source, attributes: str, head: Folder) -> LeftOut:
+    """*attributes* is the base's `.gitattributes`."""
     rules = _linguist_rules(attributes)
-    files = source.diff.files
-    binary = {changed_file(part).path for part in sections(source.diff.text) if _BINARY.search(part)}
-    reasons = {file.path: "binary" if file.path in binary else _reason(file, rules) for file in files}
-    claiming = [file.path for file in files if not reasons[file.path] and _has_header(head, file.path)]
+    skipped = {file.path: reason for file in source.diff.files if (reason := _reason(file, rules))}
+    rest = [file for file in source.diff.files if file.path not in skipped]
+    patchless = [file for file in rest if file.patch is None and file.status != "removed"]
+    claiming = [file for file in rest if _HEADER.search((_text(head, file) or "")[:_HEADER_LENGTH])]
+    base = _base_texts(source, claiming + [file for file in patchless if _text(head, file)])
     # Anyone can add the header to hide a file, so it counts only if the base has it too.
-    with suppress(Failure):
-        for path, data in (source.read(source.snapshot.change.base, claiming) if claiming else {}).items():
-            if _HEADER.search(data[:_HEADER_LENGTH].decode(errors="replace")):
-                reasons[path] = "generated"
-    return {path: reason for path, reason in reasons.items() if reason}
+    skipped |= {f.path: "generated" for f in claiming if _HEADER.search(base.get(f.path, "")[:_HEADER_LENGTH])}
+    unshowable = {}
+    for file in (file for file in patchless if file.path not in skipped):
+        text = _text(head, file)
+        # The diff may be too large, or the change's own attributes may call a text file binary.
+        if file.additions + file.deletions or text not in (None, base.get(file.path, "")):
+            unshowable[file.path] = "no diff is available"
+        elif text is None and file.status != "renamed":
+            skipped[file.path] = "binary"
+    return LeftOut(skipped, unshowable)
+
+
+def _text(head: Folder, file: ChangedFile) -> str | None:
+    try:
+        return head.text(head.locate(file.path))
+    except Unreadable:
+        return None
+
+
+def _base_texts(source: Source, files: Sequence[ChangedFile]) -> dict[str, str]:
+    now = {file.old_path or file.path: file.path for file in files if file.status != "added"}
+    try:
+        contents = source.read(source.snapshot.change.base, list(now)) if now else {}
+    except Failure:
+        return {}
+    return {now[path]: data.decode(errors="replace") for path, data in contents.items()}
 
 
 def _reason(file: ChangedFile, rules: list[tuple[str, str | None]]) -> str | None:
@@ -70,10 +101,3 @@ def _matches(path: str, pattern: str) -> bool:
     if "**" in pattern:
         return fnmatchcase(path, pattern) or fnmatchcase(path, pattern.replace("**/", ""))
     return fnmatchcase(path, pattern) and path.count("/") == pattern.count("/")
-
-
-def _has_header(head: Folder, path: str) -> bool:
-    try:
-        return bool(_HEADER.search(head.text(head.locate(path))[:_HEADER_LENGTH]))
-    except Unreadable:
-        return False

@@ -1,8 +1,7 @@
 """All that a model can do: read, list and search one folder. The docstrings are what the model is told."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import wraps
 
 from pydantic_ai import Tool, ToolFailed
 
@@ -15,43 +14,50 @@ _LONGEST_MATCH = 300
 
 
 def file_tools(folder: Folder) -> list[Tool[None]]:
-    def read(path: str, start_line: int = 1, line_count: int = 300) -> Iterator[str]:
+    def read(path: str, start_line: int = 1, line_count: int = 300) -> str:
         """Read lines of a file in the workspace, with their numbers."""
-        lines, start = folder.lines(folder.locate(path)), max(start_line, 1)
-        for number, line in enumerate(lines[start - 1 : start - 1 + max(line_count, 1)], start):
-            yield f"{number}: {_clipped(line, _LONGEST_LINE)}"
-        yield f"[The file has {len(lines)} lines.]"
+        return _result("read", _lines(folder, path, max(start_line, 1), max(line_count, 1)))
 
-    def list_folder(path: str = ".") -> Iterator[str]:
+    def list_folder(path: str = ".") -> str:
         """List a folder of the workspace. The names of folders end in a slash."""
-        if not (place := folder.locate(path)).is_dir():
-            raise Unreadable("That is not a folder.")
-        for entry in sorted(place.iterdir()):
-            if not entry.is_symlink():
-                yield exact(folder.name(entry)) + "/" * entry.is_dir()
+        return _result("list", _entries(folder, path))
 
-    def search(text: str, path: str = ".") -> Iterator[str]:
+    def search(text: str, path: str = ".") -> str:
         """Find the lines that hold this literal text, in any letter case, in a file or under a folder."""
-        wanted = text.lower()
-        for file in folder.files(folder.locate(path)):
-            with suppress(Unreadable):
-                if wanted in folder.text(file).lower():
-                    for number, line in enumerate(folder.lines(file), 1):
-                        if wanted in line.lower():
-                            yield f"{exact(folder.name(file))}:{number}: {_clipped(line, _LONGEST_MATCH)}"
+        return _result("search", _matches(folder, path, text.lower()))
 
-    return [_tool("read", read), _tool("list", list_folder), _tool("search", search)]
+    return [Tool(read), Tool(list_folder, name="list"), Tool(search)]
 
 
-def _tool(name: str, produce: Callable[..., Iterable[str]]) -> Tool[None]:
-    @wraps(produce)
-    def run(**arguments: object) -> str:
-        try:
-            return as_data(name, _bounded(produce(**arguments)))
-        except Unreadable as error:
-            raise ToolFailed(str(error)) from error
+def _lines(folder: Folder, path: str, start: int, count: int) -> Iterator[str]:
+    lines = folder.lines(folder.locate(path))
+    for number, line in enumerate(lines[start - 1 : start - 1 + count], start):
+        yield f"{number}: {_clipped(line, _LONGEST_LINE)}"
+    yield f"[The file has {len(lines)} lines.]"
 
-    return Tool(run, name=name, takes_ctx=False)
+
+def _entries(folder: Folder, path: str) -> Iterator[str]:
+    if not (place := folder.locate(path)).is_dir():
+        raise Unreadable("That is not a folder.")
+    for entry in sorted(place.iterdir()):
+        if not entry.is_symlink():
+            yield exact(folder.name(entry)) + "/" * entry.is_dir()
+
+
+def _matches(folder: Folder, path: str, wanted: str) -> Iterator[str]:
+    for file in folder.files(folder.locate(path)):
+        with suppress(Unreadable):
+            if wanted in folder.text(file).lower():
+                for number, line in enumerate(folder.lines(file), 1):
+                    if wanted in line.lower():
+                        yield f"{exact(folder.name(file))}:{number}: {_clipped(line, _LONGEST_MATCH)}"
+
+
+def _result(tool: str, lines: Iterable[str]) -> str:
+    try:
+        return as_data(tool, _bounded(lines))
+    except Unreadable as error:
+        raise ToolFailed(str(error)) from error
 
 
 def _bounded(lines: Iterable[str]) -> str:
