@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from gh_address_cr.app import App
 from harness import Terminal
 from standins.launchpad import LaunchpadTwin
 
@@ -48,14 +49,7 @@ def member(lp, proposal, tmp_path):
 @pytest.fixture
 def connect(lp, member):
     """Makes the provider as the core does, with the member's settings of the moment."""
-    from gh_address_cr.api import Checkout, Context
-    from gh_address_cr_launchpad.provider import LaunchpadProvider
-
-    def provider():
-        checkout = Checkout.find(member.cwd)
-        return LaunchpadProvider(Context(env=member.env, cwd=member.cwd, store=None, notify=print, checkout=checkout))
-
-    return provider
+    return lambda: App(env=member.env, cwd=member.cwd).providers["launchpad"]
 
 
 @pytest.fixture

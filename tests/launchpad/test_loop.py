@@ -120,7 +120,7 @@ def test_a_private_proposal_needs_a_token(proposal, member):
     proposal.fields["private"] = True
     member.gate().ok()
     member.log_out()
-    member.gate().fails(5, "LAUNCHPAD_AUTH_FAILED")
+    member.run("address").fails(5, "LAUNCHPAD_AUTH_FAILED")
 
 
 def test_the_secret_reaches_only_the_api(lp, proposal, member, tmp_path):

@@ -58,8 +58,8 @@ def test_a_dry_run_prints_the_exact_call(proposal, member):
     assert not proposal.comments
     member.review(finding("First")).ok()
     [write] = shown["writes"]
-    assert write["payload"]["inline_comments"] == proposal.comments[0].inline_comments
-    assert write["payload"]["content"] == proposal.comments[0].content
+    assert write["inline_comments"] == proposal.comments[0].inline_comments
+    assert write["content"] == proposal.comments[0].content
 
 
 def test_only_drafts_that_would_be_discarded_stop_a_review(proposal, member):

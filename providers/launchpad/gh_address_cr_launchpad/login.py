@@ -1,10 +1,12 @@
 """`launchpad login`: Launchpad's OAuth token exchange."""
 
-import os
+from __future__ import annotations
+
 import shlex
 import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, urlencode
 
 import click
@@ -12,6 +14,10 @@ import platformdirs
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import Failure, bad_input, keep_secret
+from gh_address_cr.cli.kit import Invocation, pass_invocation
+
+if TYPE_CHECKING:
+    from gh_address_cr_launchpad.client import Client
 
 
 @click.group()
@@ -25,42 +31,41 @@ def launchpad() -> None:
     type=click.Path(dir_okay=False, path_type=Path),
     help="Where to save the token. The default is launchpad.env in your configuration folder.",
 )
-def login(output: Path | None) -> None:
+@pass_invocation
+def login(invocation: Invocation, output: Path | None) -> None:
     """Get a Launchpad token, and save it in a file that only you can read."""
-    from gh_address_cr_launchpad.client import AUTH_FAILED, LOGIN, Client
+    from gh_address_cr_launchpad.client import Client
+
+    client = Client({name: invocation.env.get(name, "") for name in ("LP_API_ROOT", "LP_CONSUMER_KEY")})
+    token, secret = _exchange(client, "+request-token")
+    page = f"{client.instance.web()}/+authorize-token?{urlencode({'oauth_token': token})}"
+    invocation.warn(f'Open this page, and choose a level that starts with "Change":\n\n    {page}\n\nThen press Enter.')
+    sys.stdin.readline()
+    token, secret = _exchange(client, "+access-token", secret, oauth_token=token)
+
+    file = (output or platformdirs.user_config_path(PROGRAM) / "launchpad.env").absolute()
+    settings = {"LP_ACCESS_TOKEN": token, "LP_ACCESS_SECRET": secret, "LP_CONSUMER_KEY": client.consumer_key}
+    _save(file, settings | {"LP_API_ROOT": client.instance.api})
+    invocation.warn("Saved the token. To load it into this shell and check it, run:")
+    invocation.say(f". {shlex.quote(str(file))} && {PROGRAM} doctor")
+
+
+def _exchange(client: Client, page: str, secret: str = "", **more: str) -> tuple[str, str]:
+    from gh_address_cr_launchpad.client import AUTH_FAILED, LOGIN
     from gh_address_cr_launchpad.entries import unreadable_reply
 
-    client = Client({name: os.environ.get(name, "") for name in ("LP_API_ROOT", "LP_CONSUMER_KEY")})
-    site = client.instance.web()
-
-    def exchange(page: str, secret: str = "", **more: str) -> tuple[str, str]:
-        form = {"oauth_consumer_key": client.consumer_key, "oauth_signature_method": "PLAINTEXT"}
-        reply = parse_qs(client.post_form(f"{site}/{page}", form | {"oauth_signature": f"&{secret}"} | more).strip())
-        if not {"oauth_token", "oauth_token_secret"} <= reply.keys():
-            raise unreadable_reply()
-        keep_secret(reply["oauth_token_secret"][0])
-        return reply["oauth_token"][0], reply["oauth_token_secret"][0]
-
-    token, secret = exchange("+request-token")
-    click.echo(
-        f"Open this page and choose a level that starts with Change, which commenting needs:\n\n"
-        f"    {site}/+authorize-token?{urlencode({'oauth_token': token})}\n\nThen press Enter.",
-        err=True,
-    )
-    sys.stdin.readline()
+    form = {"oauth_consumer_key": client.consumer_key, "oauth_signature_method": "PLAINTEXT", **more}
     try:
-        token, secret = exchange("+access-token", secret, oauth_token=token)
+        reply = parse_qs(client.post_form(f"{client.instance.web()}/{page}", form | {"oauth_signature": f"&{secret}"}))
     except Failure as failure:
         if failure.code != AUTH_FAILED:
             raise
         message, remedy = "The token was not authorized.", "Choose a level in the browser before you press Enter."
         raise Failure(AUTH_FAILED, message, remedy, waiting_on="launchpad_auth", command=LOGIN) from failure
-
-    file = (output or platformdirs.user_config_path(PROGRAM) / "launchpad.env").absolute()
-    settings = {"LP_ACCESS_TOKEN": token, "LP_ACCESS_SECRET": secret, "LP_CONSUMER_KEY": client.consumer_key}
-    _save(file, settings | {"LP_API_ROOT": client.instance.api})
-    click.echo("Saved the token. Load it, here or in your shell's profile, and check it:\n", err=True)
-    click.echo(f". {shlex.quote(str(file))} && {PROGRAM} doctor")
+    if not {"oauth_token", "oauth_token_secret"} <= reply.keys():
+        raise unreadable_reply()
+    keep_secret(reply["oauth_token_secret"][0])
+    return reply["oauth_token"][0], reply["oauth_token_secret"][0]
 
 
 def _save(file: Path, settings: dict[str, str]) -> None:
