@@ -141,6 +141,13 @@ def test_a_bazaar_proposal_is_refused_by_name(lp, member):
     assert "Bazaar" in done.stdout
 
 
+@pytest.mark.parametrize("site", ["launchpad.net", "qastaging.launchpad.net"])
+def test_a_proposal_on_another_instance_names_the_setting(lp, member, site):
+    done = member.run("address", f"https://code.{site}/{SOURCE}/+merge/1", target=False)
+    assert f"LP_API_ROOT=https://api.{site}/devel" in done.fails(2, "LAUNCHPAD_SETTING_INVALID").stdout
+    assert not lp.requests
+
+
 def test_provider_and_pr_flags_name_a_proposal(proposal, member):
     assert proposal.web_url in member.run("address --provider launchpad --pr", proposal.url, target=False).ok().stdout
 

@@ -88,6 +88,14 @@ class Instance(NamedTuple):
         return Repository(provider=NAME, host=self.host, name=name) if re.fullmatch(_PATH, name) else None
 
 
+def instance_named_by(words: Sequence[str]) -> Instance | None:
+    """The site under launchpad.net whose proposal's URL *words* are."""
+    hosts = r"https?://(?:code\.|api\.)?((?:[a-z]+\.)?launchpad\.net)"
+    found = re.fullmatch(hosts, origin_of(words[0])) if len(words) == 1 else None
+    instance = Instance(f"https://api.{found[1]}") if found else None
+    return instance if instance and instance.parse(words) else None
+
+
 def origin_of(url: str) -> str:
     """The scheme, host and port of an HTTP URL, in one spelling. Empty for anything else."""
     if not (found := re.fullmatch(_URL, url)):

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target
-from gh_address_cr_launchpad.instance import NAME, Instance
+from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target, bad_input
+from gh_address_cr_launchpad.instance import NAME, Instance, instance_named_by
 
 if TYPE_CHECKING:
     from gh_address_cr_launchpad.client import Client
@@ -45,7 +45,14 @@ class LaunchpadProvider:
         return Fetcher(self.client, self._proposals)
 
     def parse(self, words: Sequence[str]) -> Target | None:
-        return self._instance.parse(words)
+        if target := self._instance.parse(words):
+            return target
+        if other := instance_named_by(words):
+            message = f"{words[0]} is not on the Launchpad instance that LP_API_ROOT selects."
+            raise bad_input(
+                "LAUNCHPAD_SETTING_INVALID", message, f"Set LP_API_ROOT={other.api}, with a token from there."
+            )
+        return None
 
     def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
         return self._proposals.read(target, files=files)
@@ -78,6 +85,8 @@ class LaunchpadProvider:
             scratch.export("FETCH_HEAD", folder)
 
     def diagnose(self, repository: Repository | None) -> Iterator[tuple[str, str | Failure]]:
+        if not repository and self._context.checkout:
+            repository = self.repository(self._context.checkout)
         ours = repository if repository and repository.provider == NAME else None
         if not (ours or any(self._context.env.get(name) for name in _VARIABLES)):
             return
