@@ -1,9 +1,12 @@
 """What one invocation spent its time on. It feeds traces and the efficiency report, and holds no text."""
 
 import time
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+
+_MOST_KEPT = 1000  # A service is one invocation that never ends.
 
 
 class Operation:
@@ -19,8 +22,8 @@ class Operation:
 class Activity:
     def __init__(self) -> None:
         self.started = time.time_ns()
-        self.operations: list[Operation] = []
-        self.phases: list[tuple[str, int]] = []
+        self.operations: deque[Operation] = deque(maxlen=_MOST_KEPT)
+        self.phases: deque[tuple[str, int]] = deque(maxlen=_MOST_KEPT)
 
 
 _current: ContextVar[Activity | None] = ContextVar("activity", default=None)
@@ -33,6 +36,9 @@ def recording() -> Iterator[Activity]:
         yield activity
     finally:
         _current.reset(token)
+        if enclosing := _current.get():
+            enclosing.operations += activity.operations
+            enclosing.phases += activity.phases
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from gh_address_cr.text import redact
 RUN_SECONDS = 1800
 _PASSED = ("pass", "passed", "success", "succeeded", "ok")
 _FAILED = ("fail", "failed", "failure", "error", "errored", "skipped", "timeout", "cancelled")
-_RESULT = re.compile(r"\s*([a-z]+)\s*(?:@\s*(\d+(?:\.\d+)?)\s*(ms|s))?\s*", re.I)
+_RESULT = re.compile(r"\s*([a-z]+)\.?\s*(?:@\s*(\d+(?:\.\d+)?)\s*(ms|s)|@\S*)?\s*", re.I)
 _STDERR = 2
 
 
@@ -85,12 +85,13 @@ def _at_head(checkout: Checkout | None, snapshot: Snapshot) -> Checkout:
 
 
 def _execute(command: str, checkout: Checkout, timeout: float) -> int:
-    with operation("validation"):
+    with operation("validation") as timed:
         process = subprocess.Popen(
             command, shell=True, cwd=checkout.root, stdin=subprocess.DEVNULL, stdout=_STDERR, start_new_session=True
         )
         try:
-            return process.wait(timeout)
+            timed.succeeded = process.wait(timeout) == 0
+            return process.returncode
         except subprocess.TimeoutExpired:
             raise _failed(f"`{command}` ran past --run-timeout, {timeout:g} s.") from None
         finally:

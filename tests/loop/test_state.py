@@ -1,0 +1,93 @@
+"""The ledger and the state directory."""
+
+import sqlite3
+import stat
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gh_address_cr.api import SqliteStore, safe_name
+from gh_address_cr.ledger.events import Listed
+from gh_address_cr.ledger.ledger import Ledger
+from harness import FILE, PROGRAM
+
+
+@pytest.fixture
+def ledger(user):
+    user.threads(2)
+    user.run("address")
+    user.answer("T1 reject: No.").ok()
+    [path] = user.twin.folder.glob("state/*/*/*/ledger.sqlite")
+    return path
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute(statement)
+
+
+def test_the_state_directory_is_private(user, ledger):
+    assert stat.S_IMODE(Path(user.env["GH_ADDRESS_CR_STATE_DIR"]).stat().st_mode) == 0o700
+    assert {"session.json", "evidence.jsonl", "last-machine-summary.json"} <= {p.name for p in ledger.parent.iterdir()}
+
+
+def test_a_newer_format_is_refused_by_name_and_never_rebuilt(user, ledger):
+    execute(ledger, "PRAGMA user_version = 9")
+    assert "version 9" in user.run("address").fails(5, "LEDGER_TOO_NEW").stdout
+    user.run("rebuild").fails(5, "LEDGER_TOO_NEW")
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(b"not a database" * 99),
+        lambda path: path.write_bytes(path.read_bytes()[:5000]),
+        lambda path: execute(path, "UPDATE events SET body = replace(body, 'reject', 'defer')"),
+        lambda path: execute(path, "DELETE FROM events WHERE position = 1"),
+    ],
+)
+def test_a_damaged_ledger_is_kept_and_rebuilt_from_the_forge(user, ledger, damage):
+    damage(ledger)
+    broken = ledger.read_bytes()
+    remedy = user.gate().fails(5, "LEDGER_DAMAGED").json["remediation"]["command"]
+    assert Path(user.shell(remedy).ok().json["damaged_ledger"]).read_bytes() == broken
+    assert [row["state"] for row in user.run("address").json["threads"]] == ["closed", "open"]
+
+
+def test_rebuild_leaves_a_sound_ledger_alone(user, ledger):
+    assert user.run("rebuild").ok().json["status"] == "LEDGER_SOUND"
+    user.answer("T2 reject: No.").ok()
+
+
+def test_a_full_disk_is_named_and_loses_nothing(user, ledger):
+    full = user.shell(f"ulimit -f 1; {PROGRAM} answer -m 'T2 reject: No.'")
+    assert "GH_ADDRESS_CR_STATE_DIR" in full.fails(5, "STATE_DIR_NOT_WRITABLE").stdout
+    user.answer("T2 reject: No.").ok()
+    assert user.answered_once(*user.pull.threads)
+
+
+def test_an_unusable_state_directory_is_named(user):
+    user.env["GH_ADDRESS_CR_STATE_DIR"] = str(user.pull.repo.checkout / FILE / "state")
+    user.run("address").fails(5, "STATE_DIR_NOT_WRITABLE")
+    failed = [check["name"] for check in user.run("doctor").json["checks"] if check["status"] == "failed"]
+    assert failed[-2:] == ["state_dir", "workspace_dir"]
+
+
+def test_a_checkpoint_gives_the_same_state_as_the_history(tmp_path):
+    store = SqliteStore(tmp_path)
+    written = Ledger(store.log("a"))
+    for start in range(0, 450, 50):
+        written.record(*(Listed(aliases={str(n): f"T{n}"}, shown={"x": (str(n),)}) for n in range(start, start + 50)))
+    assert store.log("a").get("checkpoint") and Ledger(store.log("a")).state == written.state
+    store.log("a").put("checkpoint", "spoilt")
+    assert Ledger(store.log("a")).state == written.state
+
+
+@given(st.text(), st.text())
+def test_names_from_users_are_one_distinct_component(one, other):
+    name = safe_name(one)
+    assert Path(name).name == name and name.strip(".") and "\\" not in name and len(name) < 200
+    assert (name.lower() == safe_name(other).lower()) == (one == other)
