@@ -1,4 +1,4 @@
-"""Builds the wheel and the sdist, installs them and the git URL with pip, pipx and uv, and runs the main job in each."""
+"""Builds the package, installs it in each documented way, and runs the main job in each new environment."""
 
 import itertools
 import os
