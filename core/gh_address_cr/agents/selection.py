@@ -1,7 +1,5 @@
 """Which items one `agent resolve` answers: the one that it names, or like threads in some files."""
 
-import posixpath
-from collections.abc import Iterable
 from datetime import datetime
 
 import attrs
@@ -12,12 +10,6 @@ from gh_address_cr.model.decisions import Proposal
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.session import Session, View
 from gh_address_cr.suggest import command
-
-
-def paths(lists: Iterable[str], single: Iterable[str] = ()) -> tuple[str, ...]:
-    """The paths in comma-separated *lists* and in *single*, as the forge spells them."""
-    named = [*(path.strip() for each in lists for path in each.split(",")), *single]
-    return tuple(dict.fromkeys(posixpath.normpath(path.replace("\\", "/")) for path in named if path))
 
 
 def one_item(view: View, proposal: Proposal, *, closed: bool) -> list[Proposal]:
@@ -50,7 +42,7 @@ def like_threads(session: Session, view: View, proposal: Proposal, *, stale: boo
             f"No open, unleased{', outdated' if stale else ''} thread is in {', '.join(files)}.",
             "Outdated threads are selected only with --stale, and others only without it.",
             exit_code=NOT_ELIGIBLE,
-            waiting_on="work_item",
+            waiting_on="github_threads",
             command=command(view.target, "address", "--lean"),
         )
     if len({" ".join(item.text.lower().split()) for item in threads}) > 1:

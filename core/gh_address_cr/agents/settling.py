@@ -7,7 +7,7 @@ import attrs
 
 from gh_address_cr.deciding import Accepted, accept, deciding
 from gh_address_cr.errors import Failure
-from gh_address_cr.model.decisions import Proposal
+from gh_address_cr.model.decisions import Decision, Proposal
 from gh_address_cr.outbox import choose_sink
 from gh_address_cr.protocols import SendsReplies
 from gh_address_cr.publishing import Publication, send_replies
@@ -58,7 +58,8 @@ def _accept(
     except Failure:
         if not terms.partly:
             raise
-    taken, refused = [], {}
+    taken: list[Decision] = []
+    refused = {}
     for proposal in proposals:
         try:
             taken += accept(session, view, [proposal], publishing=terms.publish, when=terms.now).decisions

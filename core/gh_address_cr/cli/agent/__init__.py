@@ -7,6 +7,13 @@ from gh_address_cr.cli.kit import LazyGroup, output_flags
 _COMMANDS = {
     "resolve": "agent.resolve:resolve",
     "publish": "agent.publish:publish",
+    "classify": "agent.claims:classify",
+    "next": "agent.claims:next_item",
+    "submit": "agent.submit:submit",
+    "evidence": "agent.evidence:evidence",
+    "leases": "agent.claims:leases",
+    "reclaim": "agent.claims:reclaim",
+    "orchestrate": "agent.orchestrate:orchestrate",
     "manifest": "about:manifest",
 }
 

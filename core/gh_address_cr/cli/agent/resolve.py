@@ -11,12 +11,13 @@ from gh_address_cr.agents import selection
 from gh_address_cr.agents.settling import Settled, Terms, settle
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import options
+from gh_address_cr.cli.agent.recovery import explaining
 from gh_address_cr.cli.agent.results import action_document, show_settled
 from gh_address_cr.cli.answer import validation_options
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.publication import publication_document, remaining, sink_option
 from gh_address_cr.cli.wire import Json
-from gh_address_cr.errors import BAD_INPUT, BLOCKED, Failure, bad_input
+from gh_address_cr.errors import BAD_INPUT, BLOCKED, Failure
 from gh_address_cr.model.decisions import FIXES, WORDS, Proposal, Word
 from gh_address_cr.session import Session
 from gh_address_cr.validation import Run, parse_validation
@@ -100,16 +101,15 @@ def resolve(
       gh-address-cr agent resolve acme/widgets 7 T2 --disposition reject --why 'It is checked above' --publish
     """
     target, item = options.target_and_item(invocation, words)
-    flags = Flags(item=item, files=selection.paths(files, file), **given)
+    flags = Flags(item=item, files=options.paths(files, file), **given)
     invocation.failure_status = "FAST_FIX_REJECTED"
     session = invocation.open(target, sink=flags.sink, existing=True)
     _check_axes(flags)
     if flags.prefix != "DECLINE":
         invocation.failure_status = f"{flags.prefix}_REJECTED"
-    if flags.item:
-        settled, fields = _resolve_item(session, flags)
-    else:
-        settled, fields = _resolve_files(session, flags)
+    route = _resolve_item if flags.item else _resolve_batch if flags.batch else _resolve_files
+    with explaining(session, flags.now, flags.agent_id):
+        settled, fields = route(session, flags)
     published = settled.publication is not None
     status = f"{flags.prefix}_{'COMPLETE' if published else 'ACCEPTED'}"
     document = {"status": status, **wire.names(session.target), "published": published, **remaining(settled.view)}
@@ -121,12 +121,13 @@ def _check_axes(flags: Flags) -> None:
         return Failure(code, message, exit_code=BAD_INPUT, waiting_on="resolve_axis")
 
     has_evidence = flags.commit or flags.validations or flags.runs
-    if flags.batch and (flags.item or flags.files):
+    if flags.item and (flags.batch or (flags.files and not flags.is_fix)):
         raise refuse("RESOLVE_AXIS_CONFLICT", "Select in one way: by an item, by --files or by --input.")
     if flags.closed and (not flags.item or flags.stale or flags.disposition == "trivial"):
         raise refuse("RESOLVE_AXIS_CONFLICT", "--closed takes one thread, and goes with neither --stale nor trivial.")
     said = flags.summary or flags.why or flags.severity or flags.severity_note or flags.review_priority
-    if flags.batch and (has_evidence or said or flags.stale or flags.disposition != "fix"):
+    chosen = flags.files or flags.stale or flags.disposition != "fix" or flags.agent_id != "agent"
+    if flags.batch and (has_evidence or said or chosen):
         raise refuse("RESOLVE_EVIDENCE_INCOHERENT", "With --input, the decisions and their evidence go in the file.")
     if not flags.is_fix and has_evidence:
         message = f"`{flags.disposition}` changes no code: leave out --commit, --validation and --run."
@@ -137,24 +138,31 @@ def _check_axes(flags: Flags) -> None:
 
 def _resolve_item(session: Session, flags: Flags) -> tuple[Settled, Json]:
     if flags.is_fix:
-        _require("MISSING_RESOLVE_ARGS", commit=flags.commit, summary=flags.summary, why=flags.why)
-        _require("MISSING_FILES", files=flags.files)
-        _require("MISSING_VALIDATION_COMMANDS", validation=flags.validations or flags.runs)
+        options.require("MISSING_RESOLVE_ARGS", commit=flags.commit, summary=flags.summary, why=flags.why)
+        options.require("MISSING_FILES", files=flags.files)
+        options.require("MISSING_VALIDATION_COMMANDS", validation=flags.validations or flags.runs)
     elif flags.disposition != "ack":
-        _require("MISSING_RESOLVE_ARGS", why=flags.why)
+        options.require("MISSING_RESOLVE_ARGS", why=flags.why)
     proposal = _proposal(flags)
     settled = settle(session, lambda view: selection.one_item(view, proposal, closed=flags.closed), flags.terms)
     item = settled.view.id_of(proposal.item)
     return settled, {"item_id": item, "submit": action_document(settled, item)}
 
 
+def _resolve_batch(session: Session, flags: Flags) -> tuple[Settled, Json]:
+    from gh_address_cr.agents import responses  # The other forms do without the file formats.
+
+    settled = responses.submit_batch(session, responses.read_batch(flags.batch or ""), flags.terms)
+    return settled, _many(settled)
+
+
 def _resolve_files(session: Session, flags: Flags) -> tuple[Settled, Json]:
     if flags.is_fix:
-        _require("MISSING_FIX_REPLY_COMMIT_HASH", commit=flags.commit)
-        _require("MISSING_VALIDATION_COMMANDS", validation=flags.validations or flags.runs)
+        options.require("MISSING_FIX_REPLY_COMMIT_HASH", commit=flags.commit)
+        options.require("MISSING_VALIDATION_COMMANDS", validation=flags.validations or flags.runs)
     else:
-        _require("MISSING_FILES", files=flags.files)
-        _require("MISSING_RESOLVE_ARGS", why=flags.why)
+        options.require("MISSING_FILES", files=flags.files)
+        options.require("MISSING_HOMOGENEOUS_REASON", why=flags.why)
     proposal = _proposal(flags)
     try:
         if not (flags.why.strip() or flags.stale):
@@ -167,7 +175,6 @@ def _resolve_files(session: Session, flags: Flags) -> tuple[Settled, Json]:
     except Failure as failure:
         if failure.code == "NO_MATCHING_GITHUB_THREADS":
             failure.status = f"{flags.prefix}_NO_MATCH"
-        failure.details["commands"] = wire.templates(session.target)
         raise
     failed = [
         {"item_id": item, "reason_code": failure.code, "next_action": str(failure)}
@@ -213,8 +220,3 @@ def _proposal(flags: Flags) -> Proposal:
         priority=flags.review_priority,
         agent=flags.agent_id,
     )
-
-
-def _require(code: str, **values: Sequence[str]) -> None:
-    if missing := [f"--{name}" for name, value in values.items() if not "".join(value).strip()]:
-        raise bad_input(code, f"This form of `agent resolve` needs {', '.join(missing)}.", "See its --help.")

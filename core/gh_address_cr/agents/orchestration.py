@@ -1,0 +1,127 @@
+"""A coordinator's loop over leases. A dispatch is a lease with a delivery token."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+import attrs
+
+from gh_address_cr.agents import leasing, responses
+from gh_address_cr.agents.settling import Terms
+from gh_address_cr.errors import Failure
+from gh_address_cr.gating import gate
+from gh_address_cr.ledger.claims import Leased, Orchestrated
+from gh_address_cr.model.items import Standing
+from gh_address_cr.model.leases import Lease, Orchestration
+from gh_address_cr.session import Session, View
+from gh_address_cr.suggest import command
+
+# What these name is wrong in the response itself, so a worker may correct it.
+_PAYLOAD_FAULTS = ("input", "action_response", "commit_evidence", "validation_evidence", "lease")
+
+
+def current(session: Session) -> Orchestration:
+    if run := session.ledger.state.claims.orchestration:
+        return run
+    start = command(session.target, "agent orchestrate start")
+    raise Failure("ORCHESTRATION_NOT_STARTED", f"No run has been started on {session.target}.", command=start)
+
+
+def begin(session: Session, run: Orchestration, now: datetime) -> list[str]:
+    """Make *run* the current one, and return the queue. Dispatches that are out stay out."""
+    with session.exclusive():
+        view = session.read()
+        earlier = view.state.claims.orchestration
+        if earlier and earlier.finished and not any(item.blocks for item in view.items):
+            raise _locked(earlier)
+        session.ledger.record(Orchestrated(run=attrs.evolve(run, finished=False)))
+        return [item.id for item in leasing.queue(view, now)]
+
+
+def dispatches(view: View, now: datetime) -> list[Lease]:
+    return [lease for lease in leasing.at_work(view, now) if lease.delivery]
+
+
+def dispatch(session: Session, role: str, now: datetime) -> tuple[View, Lease | None]:
+    """Lease the next item to a new worker. None says that no work is left."""
+    if (run := current(session)).finished:
+        raise _locked(run)
+    with leasing.desk(session, leasing.new_id("worker"), role, now) as desk:
+        view = desk.view
+        if len(dispatches(view, now)) >= run.max_concurrency:
+            raise _waiting("MAX_CONCURRENCY_REACHED", f"{run.max_concurrency} dispatches are out already.")
+        try:
+            lease = attrs.evolve(desk.next().lease, delivery=leasing.new_id("delivery"))
+        except Failure as failure:
+            if failure.code == "MISSING_CLASSIFICATION":
+                raise _waiting(failure.code, str(failure)) from failure
+            if leasing.at_work(view, now):
+                raise _waiting(
+                    "WAITING_FOR_LEASES", "What is left is leased, or shares lines with a lease."
+                ) from failure
+            return view, None
+        session.ledger.record(Leased(leases=(lease,)))
+        return view, lease
+
+
+def deliver(session: Session, name: str, token: str, file: str, now: datetime) -> None:
+    """Accept a worker's response to its dispatch."""
+    run = current(session)
+    with session.exclusive():
+        lease = session.ledger.state.claims.holder(session.view().id_of(name), now)
+        if not lease or not lease.delivery or lease.delivery != token:
+            raise Failure("STALE_REQUEST_CONTEXT", f"{name} is not dispatched under this token.", "Take a new step.")
+        try:
+            response = responses.read_response(file)
+            if response.lease_id != lease.id:
+                raise Failure("STALE_LEASE", f"The dispatch has the lease {lease.id}.", waiting_on="action_response")
+            responses.submit(session, response, Terms(now=now))
+        except Failure as failure:
+            if failure.waiting_on not in _PAYLOAD_FAULTS:
+                raise
+            raise _refused(session, lease, run, failure) from failure
+
+
+def finish(session: Session, now: datetime) -> None:
+    """End the run, if nobody is at work and the final gate would pass."""
+    run = current(session)
+    with session.exclusive():
+        result = gate(session)
+        if leases := leasing.at_work(result.view, now):
+            message = f"These are still leased: {', '.join(lease.item for lease in leases)}."
+            raise Failure("ACTIVE_LEASES_EXIST", message, "Submit their responses, or wait until they expire.")
+        if not result.passed:
+            message = " ".join(map(str, result.verdict.blockers))
+            raise Failure("GATE_FAILED", message, command=result.verdict.blockers[0].command)
+        session.ledger.record(Orchestrated(run=attrs.evolve(run, finished=True)))
+
+
+def plan(view: View, now: datetime) -> Iterator[tuple[str | None, str]]:
+    """The commands that would finish the work, each with its item."""
+    waiting = leasing.queue(view, now)
+    for item in waiting:
+        if item.id not in view.state.claims.classified:
+            yield item.id, "agent classify"
+        yield from ((item.id, "agent next"), (item.id, "agent submit"))
+    leased = leasing.at_work(view, now)
+    yield from ((lease.item, "agent submit") for lease in leased)
+    if leased or any(item.comments for item in waiting) or any(i.standing is Standing.READY for i in view.items):
+        yield None, "agent publish"
+    yield None, "final-gate"
+
+
+def _refused(session: Session, lease: Lease, run: Orchestration, failure: Failure) -> Failure:
+    """The lease stays, so that the item is not handed out again and a corrected response still goes through."""
+    refusals = lease.refusals + 1
+    with session.ledger.transaction() as state:
+        if state.claims.live.get(lease.item) == lease.id:
+            session.ledger.record(Leased(leases=(attrs.evolve(lease, refusals=refusals),)))
+    code = "HUMAN_INTERVENTION_REQUIRED" if refusals >= run.most_refusals else "PAYLOAD_CORRUPT"
+    return Failure(code, f"Refusal {refusals}, {failure.code}: {failure}")
+
+
+def _waiting(code: str, message: str) -> Failure:
+    return Failure(code, message, status="WAITING")
+
+
+def _locked(run: Orchestration) -> Failure:
+    return Failure("SESSION_LOCKED", f"The run {run.id} is finished.", "Start again on new feedback.", status="LOCKED")

@@ -1,0 +1,164 @@
+"""`submit-action`: answers a request file from flags."""
+
+import re
+import shlex
+import subprocess
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import attrs
+import click
+
+from gh_address_cr.agents.formats import (
+    RESOLUTIONS,
+    ActionRequest,
+    ActionResponse,
+    FixEvidence,
+    FixReply,
+    LoopRequest,
+    Resolution,
+    ValidationReport,
+    as_json,
+    parse,
+)
+from gh_address_cr.agents.responses import fix_proposal, validations_of
+from gh_address_cr.agents.settling import Terms, settle
+from gh_address_cr.cli import wire
+from gh_address_cr.cli.agent import options
+from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
+from gh_address_cr.cli.publication import remaining
+from gh_address_cr.errors import bad_input
+from gh_address_cr.inputs import read_json
+from gh_address_cr.model.decisions import Proposal
+from gh_address_cr.suggest import command
+from gh_address_cr.text import json_text, redact
+from gh_address_cr.validation import parse_validation
+
+_INVALID = "INVALID_ACTION_REQUEST"
+
+
+@attrs.frozen(kw_only=True)
+class _Answer:
+    resolution: Resolution
+    note: str
+    reply_markdown: str
+    agent_id: str | None
+    evidence: FixEvidence
+
+
+@click.command("submit-action")
+@click.argument("request_file", metavar="REQUEST")
+@click.argument("resume", nargs=-1, metavar="[-- COMMAND...]")
+@click.option("--resolution", required=True, type=click.Choice(RESOLUTIONS, case_sensitive=False))
+@click.option("--note", required=True, help="What was done, in short.")
+@click.option("--reply-markdown", default="", help="The reply, for all but a fix.")
+@click.option("--commit-hash", default="", metavar="SHA", help="The commit with the fix.")
+@options.files_option
+@click.option("--validation-cmd", "--validation", "validations", multiple=True, metavar="CMD=RESULT")
+@click.option("--why", default="", help="Why the fix is right.")
+@click.option("--severity", default="", metavar="P0..P4")
+@options.severity_note_option
+@click.option("--test-command", default="", metavar="CMD")
+@click.option("--test-result", default="", metavar="RESULT")
+@click.option("--agent-id", metavar="ID", help="Default: the agent that holds the lease.")
+@click.option("--output-dir", type=click.Path(path_type=Path), metavar="DIR", help="Default: beside the request.")
+@output_flags
+@pass_invocation
+def submit_action(invocation: Invocation, /, request_file: str, resume: Sequence[str], **given: Any) -> int:
+    """Write the response to an ActionRequest, or decide on the finding of a loop request.
+
+    Then COMMAND is run, if there is one: after an ActionRequest, with `--input RESPONSE` added.
+
+    \b
+    Example:
+      gh-address-cr submit-action request.json --resolution fix --note 'Guarded the load' --files app.py \\
+          --validation-cmd pytest=passed -- gh-address-cr agent submit acme/widgets 7
+    """
+    data, answer = read_json(request_file, _INVALID), _answer(given)
+    if isinstance(data, dict) and not data.keys() & {"request_id", "lease_id", "repository_context"}:
+        _decide(invocation, parse(LoopRequest, data, _INVALID, request_file), answer)
+        return _run(resume) if resume else 0
+    request = parse(ActionRequest, data, _INVALID, request_file)
+    path = _write_response(request, answer, given["output_dir"] or Path(request_file).parent)
+    if resume:
+        return _run([*resume, "--input", str(path)])
+    context = request.repository_context
+    target = invocation.find(context.target or (context.repo, context.pr_number))
+    submit = command(target, "agent submit", "--input", shlex.quote(str(path)))
+    document = {"status": "RESPONSE_WRITTEN", **wire.names(target), "response_path": str(path), "command": submit}
+    invocation.emit(document, f"Wrote {path}\nSubmit it with:\n{submit}", prose=True)
+    return 0
+
+
+def _answer(given: dict[str, Any]) -> _Answer:
+    options.require("MISSING_NOTE", note=given["note"])
+    evidence = FixEvidence()
+    if given["resolution"] == "fix":
+        options.require("MISSING_VALIDATION_COMMANDS", validation_cmd=given["validations"])
+        passed = map(parse_validation, given["validations"])
+        words = {name: given[name].strip() for name in attrs.fields_dict(FixReply) if name not in ("summary", "files")}
+        evidence = FixEvidence(
+            files=options.paths(given["files"]),
+            validation_commands=tuple(
+                ValidationReport(command=each.command, result="passed", duration=each.duration) for each in passed
+            ),
+            fix_reply=FixReply(summary=given["note"], **words),
+        )
+        validations_of(evidence)  # Refuses a --test-result that is a failure.
+    return _Answer(
+        evidence=evidence, **{name: given[name] for name in ("resolution", "note", "reply_markdown", "agent_id")}
+    )
+
+
+def _write_response(request: ActionRequest, answer: _Answer, folder: Path) -> Path:
+    if answer.resolution == "fix":
+        options.require("MISSING_FILES", files=answer.evidence.files)
+    else:
+        options.require("MISSING_REPLY_MARKDOWN", reply_markdown=answer.reply_markdown)
+    response = ActionResponse(
+        request_id=request.request_id,
+        lease_id=request.lease_id,
+        item_id=request.item.item_id,
+        agent_id=answer.agent_id or request.agent_id,
+        resolution=answer.resolution,
+        note=answer.note,
+        reply_markdown=answer.reply_markdown,
+        **attrs.asdict(answer.evidence, recurse=False),
+    )
+    name = re.sub(r"[^\w.=+-]", "_", request.item.item_id)
+    path = folder.absolute() / f"action-response-{name}.json"
+    text = json_text({field: value for field, value in as_json(response).items() if value}, indent=2)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(redact(text, shaped=False), encoding="utf-8")
+    except OSError as error:
+        message = f"Cannot write {path}: {error.strerror}."
+        raise bad_input("OUTPUT_NOT_WRITABLE", message, "Name another folder with --output-dir.") from error
+    return path
+
+
+def _decide(invocation: Invocation, request: LoopRequest, answer: _Answer) -> None:
+    session = invocation.open(request.target or (request.repo, request.pr_number), existing=True)
+    item, agent = request.item.item_id, answer.agent_id or "agent"
+    if answer.resolution == "fix":
+        proposal = fix_proposal(item, answer.evidence, answer.note, agent)
+    else:
+        proposal = Proposal(item, answer.resolution, answer.reply_markdown.strip() or answer.note, agent=agent)
+    settled = settle(session, lambda view: [proposal], Terms(now=datetime.now(UTC)))
+    document = {"status": "ACTION_ACCEPTED", **wire.names(session.target), "item_id": item, **remaining(settled.view)}
+    text = f"{session.target}: accepted `{answer.resolution}` for {item}.\n{document['next_action']}"
+    invocation.emit(document, text, prose=True)
+
+
+def _run(argv: Sequence[str]) -> int:
+    # Its output passes through our streams, which a command session collects.
+    try:
+        done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    except OSError as error:
+        message = f"Cannot run {argv[0]}: {error.strerror}."
+        raise bad_input("RESUME_COMMAND_FAILED", message, f"Run it yourself: {shlex.join(argv)}") from error
+    click.echo(done.stdout, nl=False)
+    click.echo(done.stderr, nl=False, err=True)
+    return done.returncode
