@@ -19,13 +19,16 @@ class SarifSink:
     provider: str | None = None
 
     def plan_review(self, review: OutgoingReview) -> Sequence[Write]:
+        change = review.snapshot.change
         results = [_result(finding) for finding in review.findings]
         rules = [{"id": rule} for rule in dict.fromkeys(result["ruleId"] for result in results)]
         run = {
             "tool": {"driver": {"name": PROGRAM, "version": __version__, "rules": rules}},
+            # Without this, a reader would close every alert of a producer that crashed.
+            "invocations": [{"executionSuccessful": not review.incomplete}],
             "columnKind": "unicodeCodePoints",
             "results": results,
-            "properties": {"pullRequest": review.snapshot.change.target.url, "head": review.snapshot.change.head},
+            "properties": {"pullRequest": change.target.url, "head": change.head, "summary": review.summary},
         }
         log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
         return [Write("sarif", log)]

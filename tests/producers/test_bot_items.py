@@ -28,7 +28,7 @@ def test_hidden_findings_are_raised_once_and_block_until_answered(user):
     assert (shown.count("Close the cursor."), shown.count("Check the status.")) == (1, 1)
     assert "adds a cache" not in shown
     user.gate().fails(5, "FINAL_GATE_UNANSWERED_FEEDBACK")
-    user.answer("R1 reject The pool closes it", "R2 defer Tracked elsewhere").ok()
+    user.answer("R1 reject: The pool closes it", "R2 defer: Tracked elsewhere").ok()
     user.gate().ok()
 
 

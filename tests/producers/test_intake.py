@@ -129,7 +129,7 @@ def test_an_adapters_stderr_does_not_leak_a_token(user):
 def test_the_handoff_takes_either_file_once(user, name, text, encoding):
     (wait_for_review(user) / name).write_text(text, encoding=encoding)
     assert open_count(user.run("review").fails(5, "WAITING_FOR_FIX")) == 1
-    user.answer("F1 reject It cannot be None here").ok()
+    user.answer("F1 reject: It cannot be None here").ok()
     user.run("review").ok()
 
 

@@ -54,7 +54,7 @@ def test_identical_findings_in_one_file_stay_distinct(user):
     user.pull.push({FILE: "print(x)\n" * 5})
     findings = [ONE | {"line": 2}, ONE | {"line": 4}]
     report(user, findings)
-    user.answer("F1 reject This one is checked").ok()
+    user.answer("F1 reject: This one is checked").ok()
     report(user, findings[::-1])
     assert open_count(user) == 1
 
@@ -83,7 +83,7 @@ def test_a_clean_rerun_passes_the_gate_and_a_relapse_blocks_it(user):
 
 def test_a_rejected_finding_stays_rejected(user):
     report(user, [ONE])
-    user.answer("F1 reject It cannot be None here").ok()
+    user.answer("F1 reject: It cannot be None here").ok()
     report(user, [], "--sync").ok()
     shift_lines(user)
     report(user, [ONE | {"line": 4}], "--sync").ok()
@@ -141,6 +141,13 @@ def test_a_formatters_diff_becomes_a_committable_suggestion(user):
     user.run("review", "--input", "-", *GITHUB, stdin=diff).ok()
     (thread,) = user.pull.threads
     assert thread.line == 3 and "```suggestion\nvalue_3 = load(3)\n```" in thread.comments[0].body
+
+
+def test_a_suggestion_outside_the_diff_is_in_the_reviews_body(small_change):
+    diff = f"--- {FILE}\n+++ {FILE}\n@@ -3 +3 @@\n-value_3 = load(3, 0)\n+value_3 = load(3)\n"
+    small_change.run("review", "--input", "-", *GITHUB, stdin=diff).ok()
+    (review,) = small_change.pull.reviews
+    assert review.body.count("value_3 = load(3)") == 1
 
 
 def test_the_sarif_sink_prints_a_log_that_reads_back_the_same(user, project):

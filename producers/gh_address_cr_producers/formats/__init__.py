@@ -2,11 +2,12 @@
 
 import re
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 from gh_address_cr.api import Report
 from gh_address_cr_producers.formats.document import Document
-from gh_address_cr_producers.formats.fields import invalid
+from gh_address_cr_producers.formats.fields import Fields, as_object, invalid
 from gh_address_cr_producers.formats.tree import Tree
 
 LINTER_FORMATS = ("sarif", "rdjson", "rdjsonl", "checkstyle", "lines", "diff")
@@ -49,14 +50,14 @@ def _recognise(document: Document) -> str:
 
 
 def _recognise_json(values: list[object]) -> str:
-    objects = [value for value in values if isinstance(value, dict)]
-    first = objects[0] if objects else {}
+    objects = (as_object(value) for value in values if isinstance(value, dict | bytes))
+    first: Fields = next(objects, {})
     if not first.keys().isdisjoint(("findings", "issues", "results", "path", "file", "filename")):
         return "json"
     if "runs" in first:
         return "sarif"
     if "diagnostics" in first or (isinstance(first.get("source"), dict) and "message" not in first):
         return "rdjson"
-    if any(isinstance(value.get("location"), dict) for value in objects):
+    if any(isinstance(value.get("location"), dict) for value in chain([first], objects)):
         return "rdjsonl"
     return "json"

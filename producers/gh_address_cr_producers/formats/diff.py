@@ -94,9 +94,11 @@ def _changes(file: str, hunk: list[str], tree: Tree) -> Iterator[Finding]:
         if all(row.kind == "added" for row in run) and len(runs) > 1:
             kept = [runs[index - 1][-1], *run] if index else [*run, runs[1][0]]
         fix = _replacement(kept) or _insertion(file, after, run, tree)
-        body = fenced("\n".join(("+" if row.kind == "added" else "-") + row.text for row in run), "diff")
-        line, end_line = (fix.start_line, fix.end_line) if fix else (after, None)
-        yield tree.finding(file, line, end_line, title=_TITLE, body=body, suggestion=fix)
+        if fix and tree.path(file):
+            yield tree.finding(file, fix.start_line, fix.end_line, title=_TITLE, body="", suggestion=fix)
+        else:
+            change = "\n".join(("+" if row.kind == "added" else "-") + row.text for row in run)
+            yield tree.finding(file, after, None, title=_TITLE, body=fenced(change, "diff"))
 
 
 def _replacement(run: list[Row]) -> Suggestion | None:

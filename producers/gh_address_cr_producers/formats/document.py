@@ -5,7 +5,7 @@ import json
 import re
 from functools import cached_property
 
-from gh_address_cr_producers.formats.fields import invalid
+from gh_address_cr_producers.formats.fields import invalid, packed
 
 _BLANK = re.compile(r"[\s\ufeff]*")
 _FENCED_JSON = re.compile(r"\s*```jsonl?(\n.*)\n```\s*", re.S | re.I)  # As a model hands it over.
@@ -23,7 +23,7 @@ class Document:
     @cached_property
     def values(self) -> list[object]:
         """The JSON values: one for a document, and one a line for JSON Lines."""
-        decoder, values, position = json.JSONDecoder(), [], 0
+        decoder, values, position = json.JSONDecoder(object_hook=packed), [], 0
         try:
             while (blank := _BLANK.match(self.text, position)) and blank.end() < len(self.text):
                 value, position = decoder.raw_decode(self.text, blank.end())

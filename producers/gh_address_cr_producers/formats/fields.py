@@ -1,5 +1,6 @@
 """Checks on the values of an untrusted document, and the errors that they raise."""
 
+import marshal
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ from gh_address_cr.api import Failure, bad_input, excerpt
 
 MAX_FINDINGS = 100_000
 _MAX_NUMBER = 2**31 - 1
-_KINDS = {dict: "an object", list: "an array", str: "a string"}
+_KINDS = {dict: "an object", bytes: "an object", list: "an array", str: "a string"}
 
 Fields = Mapping[str, Any]
 T = TypeVar("T")
@@ -42,7 +43,14 @@ def each(entries: Iterable[Entry], convert: Callable[[Entry], T], what: str, rem
     return tuple(converted)
 
 
+def packed(fields: dict[str, Any]) -> Fields | bytes:
+    """Shrink a linter's result until `as_object` needs it. As dicts, 100,000 with fixes take over half a gigabyte."""
+    return marshal.dumps(fields) if "message" in fields and ("locations" in fields or "location" in fields) else fields
+
+
 def as_object(value: object) -> Fields:
+    if isinstance(value, bytes):
+        value = marshal.loads(value)
     if not isinstance(value, dict):
         raise Malformed(f"expected an object, not {_shown(value)}")
     return value
@@ -53,6 +61,8 @@ def get(fields: Fields, key: str, kind: type[Kind]) -> Kind:
     value = fields.get(key)
     if value is None:
         return kind()
+    if isinstance(value, bytes):
+        value = as_object(value)
     if not isinstance(value, kind):
         raise Malformed(f"`{key}` must be {_KINDS[kind]}, not {_shown(value)}")
     return value
@@ -75,4 +85,4 @@ def number(fields: Fields, key: str) -> int | None:
 
 
 def _shown(value: object) -> str:
-    return _KINDS[type(value)] if isinstance(value, dict | list) else excerpt(repr(value), 60)
+    return _KINDS[type(value)] if isinstance(value, dict | list | bytes) else excerpt(repr(value), 60)

@@ -14,15 +14,15 @@ _LEVELS = {"1": "error", "2": "warning", "3": "info", "error": "error", "warning
 def read(document: Document, tree: Tree) -> Report:
     groups = each(document.values, _diagnostics, "rdjson value", _REMEDY)
     pairs = ((diagnostic, result) for diagnostics, result in groups for diagnostic in diagnostics)
-    return Report(findings=each(pairs, lambda pair: _finding(pair[0], pair[1], tree), "Diagnostic", _REMEDY))
+    return Report(findings=each(pairs, lambda pair: _finding(as_object(pair[0]), pair[1], tree), "Diagnostic", _REMEDY))
 
 
-def _diagnostics(value: object) -> tuple[list[Fields], Fields]:
+def _diagnostics(value: object) -> tuple[list[object], Fields]:
     """The diagnostics in one value, and the result that gives their defaults. A clean one may omit the list."""
     fields = as_object(value)
     if "diagnostics" in fields or fields.keys() <= {"source", "severity"}:
-        return objects(fields, "diagnostics"), fields
-    return [fields], {}
+        return get(fields, "diagnostics", list), fields
+    return [value], {}
 
 
 def _finding(diagnostic: Fields, result: Fields, tree: Tree) -> Finding:
