@@ -5,16 +5,27 @@ from contextlib import suppress
 from gh_address_cr.activity import Activity
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.kit import Invocation
-from gh_address_cr.errors import Failure
+from gh_address_cr.errors import NOT_ELIGIBLE, WAITING, Failure
 from gh_address_cr.ledger.ledger import converter
+from gh_address_cr.session import Session
 from gh_address_cr.state_files import write_file
+from gh_address_cr.telemetry.events import record_command
 from gh_address_cr.text import json_text
 
 
 def write_exports(invocation: Invocation, activity: Activity, exit_code: int) -> None:
     session = invocation.session
-    if not session or session.dry or not session.changed:
+    if not session or session.dry or not session.ledger.position:
         return
+    # Work that remains, or that waits for somebody else, is no failure of the command.
+    failed = bool(invocation.failure or invocation.crash) and exit_code not in (NOT_ELIGIBLE, WAITING)
+    with suppress(Failure):  # The command has done its work, and said so.
+        record_command(session.workspace, invocation.words, activity, failed=failed)
+        if session.changed:
+            _write_state(session)
+
+
+def _write_state(session: Session) -> None:
     state = session.ledger.state
     answers = state.published | state.unpublished
     document = {
@@ -27,6 +38,5 @@ def write_exports(invocation: Invocation, activity: Activity, exit_code: int) ->
         "open_findings": [finding for finding in state.findings if finding not in answers],
     }
     lines = (json_text(converter.unstructure(answer)) + "\n" for answer in answers.values())
-    with suppress(Failure):  # The command has done its work, and said so.
-        write_file(session.workspace / "session.json", json_text(document))
-        write_file(session.workspace / "evidence.jsonl", "".join(lines))
+    write_file(session.workspace / "session.json", json_text(document))
+    write_file(session.workspace / "evidence.jsonl", "".join(lines))

@@ -19,6 +19,7 @@ from gh_address_cr.inputs import read_text
 from gh_address_cr.model.forge import Comment, Thread
 from gh_address_cr.policy.gate import Demands
 from gh_address_cr.session import Session
+from gh_address_cr.telemetry.events import host_events
 
 _LOCAL_FAULTS = ("STATE_", "LEDGER_", "STACK_", "FINAL_GATE_")
 
@@ -33,6 +34,7 @@ _LOCAL_FAULTS = ("STATE_", "LEDGER_", "STACK_", "FINAL_GATE_")
 @click.option("--auto-clean/--no-auto-clean", default=True, help="Archive a copy of a passing proof.")
 @click.option("--audit-id", default="default", metavar="ID", help="The name of the archived proof.")
 @click.option("--snapshot", metavar="FILE", help="Take the threads from a file. The result is no proof.")
+@click.option("--host-telemetry", metavar="FILE|-", help="Add the agent host's events to the efficiency report.")
 @pass_invocation
 def final_gate(
     invocation: Invocation,
@@ -42,6 +44,7 @@ def final_gate(
     auto_clean: bool,
     audit_id: str,
     snapshot: str | None,
+    host_telemetry: str | None,
     **flags: bool,
 ) -> int:
     """Read the forge afresh, and prove that all feedback has been handled.
@@ -60,7 +63,10 @@ def final_gate(
         run = _evaluate(session, demands, stack, snapshot)
     except Failure as failure:
         return _cannot_evaluate(invocation, failure, stack)
-    efficiency = measure(session)
+    host = None if host_telemetry is None else host_events(host_telemetry)
+    if host and host.problems:
+        invocation.warn(f"--host-telemetry: {host.problems[0]} The verdict does not depend on it.")
+    efficiency = measure([result.session for result in run.results], host)
     proof = write_proof(session, run, efficiency, audit_id, archive=auto_clean)
     document = gate_document(run, proof, efficiency)
     invocation.emit(document, lambda: gate_text(run, document, proof), prose=True)

@@ -11,6 +11,7 @@ from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.activity import recording
 from gh_address_cr.cli.kit import Invocation, LazyGroup, output_flags
 from gh_address_cr.errors import Failure
+from gh_address_cr.telemetry import is_tracing
 from gh_address_cr.text import excerpt, redact
 
 _COMMANDS = {
@@ -25,6 +26,9 @@ _COMMANDS = {
     "revalidate": "answer:revalidate",
     "verify": "verify:verify",
     "agent": "agent:agent",
+    "command-session": "command_session:command_session",
+    "submit-action": "submit_action:submit_action",
+    "submit-feedback": "submit_feedback:submit_feedback",
     "active-pr": "doctor:active_pr",
     "doctor": "doctor:doctor",
     "rebuild": "doctor:rebuild",
@@ -87,7 +91,14 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:], Invocation()))
+    invocation = Invocation()
+    with recording() as activity:
+        exit_code = run(sys.argv[1:], invocation)
+    if is_tracing():
+        from gh_address_cr.telemetry.spans import export_trace
+
+        export_trace(sys.argv[1:], invocation, activity, exit_code)
+    sys.exit(exit_code)
 
 
 def _outcome(argv: Sequence[str], invocation: Invocation) -> int:

@@ -1,0 +1,92 @@
+"""Builds an invocation's spans once it is over, from fixed words and numbers alone."""
+
+import os
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.activity import Activity, Operation
+from gh_address_cr.cli.kit import Invocation
+from gh_address_cr.telemetry import initialize_telemetry, sanitize_cli_argv, shutdown_telemetry
+from gh_address_cr.text import digest, json_text, redact
+
+_CONVERSATION_VARIABLES = ("GH_ADDRESS_CR_CONVERSATION_ID", "CLAUDE_CODE_SESSION_ID")
+Attributes = Iterator[tuple[str, Any]]
+
+
+def export_trace(argv: Sequence[str], invocation: Invocation, activity: Activity, exit_code: int) -> None:
+    """The command has done its work, so neither a bad OTEL_ setting nor Ctrl-C may change its outcome now."""
+    ended = time.time_ns()
+    with suppress(Exception, KeyboardInterrupt):
+        attributes = dict((*_process(argv, invocation, exit_code), *_agent(invocation), *_change(invocation)))
+        _record(attributes, activity, ended)
+        shutdown_telemetry()
+
+
+def _record(attributes: dict[str, Any], activity: Activity, ended: int) -> None:
+    tracer = initialize_telemetry()
+    assert tracer
+    from opentelemetry.trace import StatusCode, set_span_in_context
+    from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
+    parent = TraceContextTextMapPropagator().extract({"traceparent": os.environ.get("TRACEPARENT", "")})
+    root = tracer.start_span(f"{PROGRAM}.cli", parent, attributes=attributes, start_time=activity.started)
+    for name, when in activity.phases:
+        root.add_event(name, timestamp=when)
+    if "error.type" in attributes:
+        root.set_status(StatusCode.ERROR)
+    root.end(ended)
+    inside = set_span_in_context(root)
+    for each in tuple(activity.operations):
+        tracer.start_span(each.category, inside, attributes=_operation(each), start_time=each.started).end(each.ended)
+
+
+def _operation(operation: Operation) -> dict[str, Any]:
+    return {
+        "gh_address_cr.category": operation.category,
+        "gh_address_cr.attempts": operation.attempts,
+        "gh_address_cr.duration_ms": (operation.ended - operation.started) // 1_000_000,
+        "gh_address_cr.outcome": "success" if operation.succeeded else "failure",
+    }
+
+
+def _process(argv: Sequence[str], invocation: Invocation, exit_code: int) -> Attributes:
+    words = sanitize_cli_argv([PROGRAM, *argv], invocation)
+    yield "process.executable.name", PROGRAM
+    yield "process.pid", os.getpid()
+    yield "process.parent_pid", os.getppid()
+    yield "process.exit.code", exit_code
+    yield "process.command_args", words
+    yield "gen_ai.operation.name", "execute_tool"
+    yield "gen_ai.tool.name", " ".join(invocation.words) or PROGRAM
+    yield "gen_ai.tool.call.arguments", json_text(words)
+    match invocation.crash:
+        case KeyboardInterrupt():
+            yield "error.type", "keyboard_interrupt"
+        case TimeoutError() | subprocess.TimeoutExpired():
+            yield "error.type", "timeout"
+        case BaseException():
+            yield "error.type", "_OTHER"
+
+
+def _agent(invocation: Invocation) -> Attributes:
+    if variable := next(filter(invocation.env.get, _CONVERSATION_VARIABLES), None):
+        yield "gen_ai.conversation.id", redact(invocation.env[variable])
+        yield "gen_ai.conversation.id.source", variable
+    if name := invocation.env.get("AI_AGENT"):
+        yield "gen_ai.agent.name", redact(name)
+
+
+def _change(invocation: Invocation) -> Attributes:
+    target, session = invocation.target, invocation.session
+    if not target:
+        return
+    yield "vcs.provider.name", target.repository.provider
+    yield "vcs.repository.name", digest(target.repository.key, length=32)
+    if target.number.isdecimal():  # A local branch has its name here.
+        yield "vcs.change.id", target.number
+    if session and session.snapshot:
+        yield "vcs.change.state", session.snapshot.change.state
