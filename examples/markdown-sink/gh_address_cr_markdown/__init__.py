@@ -1,0 +1,1 @@
+"""Prints a review as a Markdown checklist."""

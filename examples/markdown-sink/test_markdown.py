@@ -1,0 +1,5 @@
+from gh_address_cr.testing import SinkSuite
+
+
+class TestMarkdown(SinkSuite):
+    name = "markdown"

@@ -1,0 +1,1 @@
+"""Flags TODO comments that a change adds."""

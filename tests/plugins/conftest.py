@@ -1,0 +1,34 @@
+import os
+
+import pytest
+
+from harness import Terminal
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A folder of installed packages, apart from the environment's."""
+    (folder := tmp_path / "site").mkdir()
+    return folder
+
+
+@pytest.fixture
+def developer(tmp_path, site):
+    """A shell in an empty folder, whose pip installs into `site` and needs no index."""
+    (tmp_path / "work").mkdir()
+    pip = {"PIP_TARGET": str(site), "PIP_NO_INDEX": "1", "PIP_NO_DEPS": "1", "PIP_CONFIG_FILE": os.devnull}
+    # pip reads this one backwards: 0 turns the isolation off.
+    return Terminal(tmp_path / "work", tmp_path, {"PYTHONPATH": str(site), "PIP_NO_BUILD_ISOLATION": "0", **pip})
+
+
+@pytest.fixture
+def install(site):
+    """Installs one module as a plugin, as pip would leave it."""
+
+    def module(name, code):
+        (site / f"{name}.py").write_text(code, encoding="utf-8")
+        (record := site / f"{name}-1.0.dist-info").mkdir()
+        (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n", encoding="utf-8")
+        (record / "entry_points.txt").write_text(f"[gh_address_cr]\n{name} = {name}\n", encoding="utf-8")
+
+    return module
