@@ -75,8 +75,9 @@ def review(case, flags):
             identity = ("-c", "user.name=author", "-c", "user.email=author@example.test", "-c", "commit.gpgsign=false")
             subprocess.run(["git", *identity, *args], cwd=folder, check=True, capture_output=True)
 
+        topic = "-".join(case.title.lower().split())  # A local change takes its title from its branch.
         git("init", "-b", "main")
-        for branch, module, message in (("main", case.before, "Start"), ("change", case.after, case.title)):
+        for branch, module, message in (("main", case.before, "Start"), (topic, case.after, case.title)):
             git("checkout", "-B", branch)
             case.write(Path(folder), module)
             git("add", ".")

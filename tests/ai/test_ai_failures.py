@@ -49,7 +49,7 @@ def test_a_model_that_hangs_is_given_up(user, model):
 
 
 def test_the_last_turn_must_submit_and_unreported_usage_is_estimated(user, model):
-    model.script = lambda request: Call("list") if request.body["tool_choice"] in ("auto", "required") else submit()
+    model.script = lambda request: Call("list") if "list" in request.tools else submit()
     model.usage = None
     done = user.review("--max-turns", 3).ok()
     assert done.json["usage"]["requests"] == 3 and done.json["usage"]["input_tokens"] > 1000

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal
 from urllib.parse import urlsplit
@@ -74,13 +76,21 @@ def build_model(names: Sequence[str], base_url: str | None, env: Mapping[str, st
 
 def connect(endpoint: Endpoint) -> Model:
     """The model at *endpoint*. Nothing is sent yet."""
-    # The imports make a few hundred thousand lasting objects, which the collector would scan again and again.
+    is_anthropic = endpoint.wire == "anthropic"
+    _load("anthropic" if is_anthropic else "openai")
+    return _anthropic(endpoint) if is_anthropic else _openai(endpoint)
+
+
+@cache
+def _load(sdk: str) -> None:
+    """An SDK is a mass of objects that last. Scanning them costs the collector half a second, mostly at exit."""
     gc.disable()
     try:
         import pydantic_ai
 
         pydantic_ai.BANNER_ENABLED = False  # The banner also asks a remote host for the latest version.
-        return _anthropic(endpoint) if endpoint.wire == "anthropic" else _openai(endpoint)
+        import_module(f"pydantic_ai.models.{sdk}")
+        gc.freeze()
     finally:
         gc.enable()
 

@@ -6,9 +6,10 @@ from typing import TypeVar
 from pydantic_ai import (
     Agent,
     AgentRunError,
+    FunctionToolset,
     ModelAPIError,
-    ModelSettings,
     RunContext,
+    ToolDefinition,
     ToolOutput,
     UsageLimitExceeded,
     UsageLimits,
@@ -45,17 +46,17 @@ class Panel:
         self._bounds, self._events = settings.bounds, events
         self._order = list(dict.fromkeys(settings.endpoints))
         self._models = {self._order[0]: first}
-        self._tools = file_tools(folder)
+        tools = (settings.tools or file_tools)(folder)
+        self._tools = FunctionToolset(tools, max_retries=REPAIRS).filtered(self._has_turns_left)
         self._deadline = asyncio.get_running_loop().time() + self._bounds.max_seconds
 
     def agent(self, instructions: str, answer: type[Answer]) -> Agent[None, Answer]:
         return Agent(
             instructions=instructions,
-            output_type=ToolOutput(answer, name="submit_review"),
+            output_type=answer if answer is str else ToolOutput(answer, name="submit_review"),
             deps_type=type(None),
-            tools=self._tools,
+            toolsets=[self._tools],
             retries=REPAIRS,
-            model_settings=self._turn_settings,
             name="reviewer",
         )
 
@@ -81,7 +82,8 @@ class Panel:
                 result = await agent.run(prompt, model=self._model(endpoint), usage_limits=limits)
             except (AgentRunError, UserError) as error:
                 reason = _reason(error)
-                faults.append(f"{endpoint}: {excerpt(visible(redact(str(error))), 400)}")
+                detail = "it never submitted" if isinstance(error, UsageLimitExceeded) else str(error)
+                faults.append(f"{endpoint}: {excerpt(visible(redact(detail)), 400)}")
                 self._events.debug("model_failed", detail=faults[-1])
                 if isinstance(error, ModelAPIError):  # Later questions need not wait for it to fail again.
                     self._order.sort(key=endpoint.__eq__)
@@ -94,9 +96,9 @@ class Panel:
             self._models[endpoint] = connect(endpoint)
         return MeteredModel(self._models[endpoint], self.meter, self._events)
 
-    def _turn_settings(self, context: RunContext[None]) -> ModelSettings:
-        """On the last turn only `submit_review` may be called, so that the work so far is not lost."""
-        return {"tool_choice": "none"} if context.run_step >= self._bounds.max_turns else {}
+    def _has_turns_left(self, context: RunContext[None], _: ToolDefinition) -> bool:
+        """The last turn offers only `submit_review`, since llama.cpp ignores a `tool_choice` that names one tool."""
+        return context.run_step < self._bounds.max_turns
 
 
 def _reason(error: Exception) -> str:

@@ -1,7 +1,7 @@
 """What a review is asked to do. A flag wins over the environment, and that over the user's config file."""
 
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,7 @@ import platformdirs
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import Context, Failure, bad_input
+from gh_address_cr_producers.ai.folder import Folder
 from gh_address_cr_producers.ai.models import Endpoint, endpoints
 
 _LARGEST_BOUND = 10**9
@@ -36,6 +37,7 @@ class Settings:
     extra_instructions: str = ""
     require_instructions: bool = False
     cancelled: Callable[[], bool] = lambda: False  # Asked before each model request.
+    tools: Callable[[Folder], Sequence[Any]] | None = None  # Makes pydantic-ai tools, in place of `file_tools`.
 
 
 def load_settings(options: Mapping[str, Any], context: Context) -> Settings:
