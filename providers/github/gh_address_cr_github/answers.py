@@ -86,9 +86,9 @@ def is_too_quick(message: str) -> bool:
     return "submitted too quickly" in message
 
 
-def nodes(connection: Node | None) -> Iterable[Node]:
+def nodes(connection: Node) -> Iterable[Node]:
     """A list's rows. GitHub gives null, and no error, for a row that it hides."""
-    return filter(None, (connection or {}).get("nodes") or ())
+    return filter(None, connection["nodes"])
 
 
 def _names_limit(message: str) -> bool:

@@ -66,6 +66,17 @@ class _Request(NamedTuple):
     comments: int = 0
 
 
+class _Result(NamedTuple):
+    response: Response
+    answer: Answer = Answer({}, ())  # Empty for REST.
+
+    @property
+    def is_limited(self) -> bool:
+        if self.response.ok:
+            return any(problem.is_limit for problem in self.answer.problems)
+        return is_limit(self.response.status_code, self.response.headers, self.response.text)
+
+
 class Client:
     """Several threads may share one. *token* is asked for at each request, so it may be renewed."""
 
@@ -105,7 +116,7 @@ class Client:
             raise self.failure(failures.REFUSED, f"{self.server.host} pointed to another host for its next page.")
         url += f"?{urlencode(params)}" if params else ""
         request = _Request(method, url, body, headers or {}, method != "GET", comments)
-        return self._send(request) if request.is_write else self._read(request, None)
+        return (self._send(request) if request.is_write else self._read(request, None)).response
 
     def get(self, path: str, params: Mapping[str, str | int] | None = None) -> Any:
         return self._json(self.rest("GET", path, params))
@@ -128,7 +139,7 @@ class Client:
     def ask(self, query: str, variables: Node | None = None, size: PageSize | None = None) -> Answer:
         """A query's answer, which may be partial. *size* sets its `$size`."""
         request = _Request("POST", self.server.graphql_url, {"query": query, "variables": variables or {}})
-        return self._answer(self._read(request, size))
+        return self._read(request, size).answer
 
     def mutate(self, name: str, inputs: Sequence[Node], selections: Sequence[str], *, comments: int = 0) -> Answer:
         """Run one mutation for each input, in one paced request. `Answer.result` says what became of each."""
@@ -137,7 +148,7 @@ class Client:
         calls = zip(variables, selections, strict=True)
         fields = " ".join(f"{alias}: {name}(input: ${alias}) {{ {selection} }}" for alias, selection in calls)
         body = {"query": f"mutation({declared}) {{ {fields} }}", "variables": variables}
-        return self._answer(self._send(_Request("POST", self.server.graphql_url, body, {}, True, comments)))
+        return self._send(_Request("POST", self.server.graphql_url, body, is_write=True, comments=comments)).answer
 
     def failure(self, kind: failures.Kind, message: str, remedy: str = "") -> Failure:
         return kind.failure(message, remedy, opening=not self.server.has_answered)
@@ -145,39 +156,41 @@ class Client:
     def refusal(self, problem: Problem, remedy: str = "") -> Failure:
         return self.failure(problem.kind, f"{self.server.host} answered: {problem.message.rstrip('.')}.", remedy)
 
-    def _read(self, request: _Request, size: PageSize | None) -> Response:
-        def attempt() -> Response:
-            if size and request.body:
+    def _read(self, request: _Request, size: PageSize | None) -> _Result:
+        def attempt() -> _Result:
+            if size:
                 request.body["variables"] = request.body["variables"] | {"size": size.value}
             return self._send(request)
 
         for pause in _READ_PAUSES:
             try:
-                response = attempt()
-                if not any(problem.kind is failures.INCOMPLETE for problem in self._problems(request, response)):
-                    return response
+                result = attempt()
+                if not any(problem.kind is failures.INCOMPLETE for problem in result.answer.problems):
+                    return result
             except Failure as failure:
-                if not (failures.NETWORK.describes(failure) or failures.UNAVAILABLE.describes(failure)):
+                if not any(kind.describes(failure) for kind in failures.PASSING):
                     raise
             if size:
                 size.halve()
             time.sleep(pause)
         return attempt()
 
-    def _send(self, request: _Request) -> Response:
+    def _send(self, request: _Request) -> _Result:
         """Send *request*, and again only if a rate limit turned all of it away."""
         pace, waited = self.server.pace, 0.0
         api = "graphql" if request.url == self.server.graphql_url else "core"
         for tries in range(_LIMIT_TRIES):
             with pace.turn(self.viewer(), request.comments) if request.is_write else nullcontext():
                 self._wait_for_holds(api)
-                response = self._call(request)
-                if not self._is_limited(request, response):
-                    return self._accepted(request, response)
-                limit = Limit.parse(response.headers)
+                result = self._call(request)
+                if not result.is_limited:
+                    self._raise_if_refused(request, result.response)
+                    self.server.has_answered = True
+                    return result
+                limit = Limit.parse(result.response.headers)
                 seconds = FIRST_BACKOFF * 2**tries if limit.seconds is None else limit.seconds
                 pace.hold(self._hold(api if limit.is_spent else "all"), seconds)
-            if request.is_write and response.ok and self._answer(response).data:
+            if request.is_write and result.answer.data:
                 raise failures.LIMIT.failure("A rate limit cut a write short.", "Run it again.", as_=UnknownOutcome)
             if (waited := waited + seconds) > LONGEST_WAIT:
                 break
@@ -192,14 +205,14 @@ class Client:
 
     def _has_budget(self, api: str) -> bool:
         """Whether a spent budget is back already. Asking costs none of it."""
-        response = self._call(_Request("GET", f"{self.server.rest_url}/rate_limit"))
+        response = self._call(_Request("GET", f"{self.server.rest_url}/rate_limit")).response
         return response.ok and bool(self._json(response).get("resources", {}).get(api, {}).get("remaining"))
 
     def _hold(self, what: str) -> str:
         # Before the first answer the account is unknown, so a hold is kept under a one-way digest of the token.
         return f"holds/{digest(self.token())}/{what}"
 
-    def _call(self, request: _Request) -> Response:
+    def _call(self, request: _Request) -> _Result:
         from gh_address_cr_github.transport import Unreachable
 
         session, token = self.server.session(), self.token()
@@ -211,36 +224,25 @@ class Client:
             raise self._lost(request, error.kind, f"{self.server.host} could not be reached: {error}.") from None
         if response.status_code >= 500:
             raise self._lost(request, failures.UNAVAILABLE, f"{self.server.host} answered {response.status_code}.")
-        if request.body and response.status_code == 200 and not response.content.rstrip().endswith(b"}"):
-            raise self._lost(request, failures.UNAVAILABLE, f"The answer of {self.server.host} is not whole JSON.")
-        return response
+        if request.url != self.server.graphql_url or not response.ok:
+            return _Result(response)
+        try:
+            return _Result(response, Answer.parse(response.json()))
+        except (ValueError, AttributeError):
+            raise self._lost(request, failures.INCOMPLETE, f"{self.server.host} did not answer in GraphQL.") from None
 
     def _lost(self, request: _Request, kind: failures.Kind, message: str) -> Failure:
         return kind.failure(message, as_=UnknownOutcome) if request.is_write else self.failure(kind, message)
 
-    def _is_limited(self, request: _Request, response: Response) -> bool:
+    def _raise_if_refused(self, request: _Request, response: Response) -> None:
         if response.ok:
-            return any(problem.is_limit for problem in self._problems(request, response))
-        return is_limit(response.status_code, response.headers, response.text)
-
-    def _accepted(self, request: _Request, response: Response) -> Response:
-        if response.ok:
-            self.server.has_answered = True
-            return response
+            return
         if request.is_write and is_too_quick(response.text):
             raise self.server.pace.stop_commenting(self.viewer(), progressed=False)
         is_json = "json" in response.headers.get("Content-Type", "")
         reason = str(self._json(response).get("message") if is_json else response.reason).rstrip(".")
         kind = _STATUS_KINDS.get(response.status_code, failures.REFUSED)
         raise self.failure(kind, f"{self.server.host} answered {response.status_code}: {reason}.")
-
-    def _problems(self, request: _Request, response: Response) -> tuple[Problem, ...]:
-        # Inside a JSON string the quotes would be escaped, so this spares a second parse of nearly every answer.
-        has_errors = request.url == self.server.graphql_url and b'"errors"' in response.content
-        return self._answer(response).problems if has_errors else ()
-
-    def _answer(self, response: Response) -> Answer:
-        return Answer.parse(self._json(response))
 
     def _json(self, response: Response) -> Any:
         try:

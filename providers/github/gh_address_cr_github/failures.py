@@ -31,7 +31,7 @@ class Kind(NamedTuple):
             remedy or self.remedy,
             status="FAILED" if opening_code else None,
             waiting_on="github_" + self.category.removesuffix("_mismatch"),
-            details={"diagnostics": diagnostics, "retryable": self in (NETWORK, LIMIT, UNAVAILABLE, INCOMPLETE)},
+            details={"diagnostics": diagnostics, "retryable": self in (*PASSING, LIMIT)},
         )
 
     def describes(self, failure: Failure) -> bool:
@@ -58,6 +58,7 @@ NOT_FOUND = Kind("not_found", "GITHUB_NOT_FOUND", None, "Check the name and numb
 UNAVAILABLE = Kind("api", "GITHUB_UNAVAILABLE", None, _AGAIN)
 INCOMPLETE = Kind("api", "GITHUB_INCOMPLETE_RESPONSE", None, _AGAIN)
 REFUSED = Kind("api", "GITHUB_API_FAILED", None, "Remove the cause that GitHub names, and run the command again.")
+PASSING = (NETWORK, UNAVAILABLE, INCOMPLETE)  # Worth another try at once.
 
 
 def is_partial(failure: Failure) -> bool:

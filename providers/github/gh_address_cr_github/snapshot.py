@@ -142,9 +142,8 @@ def _review(node: Node, viewer: str) -> Review:
 
 
 def _draft(review: Node, pull: Node) -> Draft:
-    comments = {
-        row["id"]: DraftComment(id=row["id"], thread_id="", body=_text(row)) for row in nodes(review["comments"])
-    }
+    hidden = nodes(review["comments"]) if "nodes" in review["comments"] else ()  # Read if some are in no thread.
+    comments = {row["id"]: DraftComment(id=row["id"], thread_id="", body=_text(row)) for row in hidden}
     comments |= {comment.id: comment for thread in nodes(pull["reviewThreads"]) for comment in _draft_comments(thread)}
     return Draft(id=review["id"], body=_text(review), comments=tuple(comments.values()))
 

@@ -42,7 +42,9 @@ class Session(requests.Session):
             headers = {"Content-Type": "application/json; charset=utf-8", **headers}
         try:
             # Passing `auth` is what keeps `.netrc` from replacing the token.
-            return self.request(method, url, data=data, headers=headers, auth=sign, timeout=_TIMEOUTS)
+            return self.request(
+                method, url, data=data, headers=headers, auth=sign, timeout=_TIMEOUTS, verify=self.verify
+            )
         except (OSError, ValueError) as error:
             is_set_up = isinstance(error, ValueError) or not isinstance(error, requests.RequestException)
             kind = failures.ENVIRONMENT if is_set_up or "certificate" in str(error).lower() else failures.NETWORK

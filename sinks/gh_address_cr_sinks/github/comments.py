@@ -79,7 +79,7 @@ def _text(finding: Finding, most: int, *, committable: bool) -> str:
 
 def _contained(text: str) -> str:
     """Markdown that pings nobody, offers nothing to commit, and cannot swallow what follows it."""
-    text = re.sub(r"(?<=[`~]{3})[ \t]*suggestion\b", "", without_mentions(text), flags=re.I)
+    text = without_mentions(re.sub(r"(?<=[`~]{3})[ \t]*suggestion", "text", text, flags=re.I))
     lines = re.split(r"\r\n?|\n", text)
     opening: tuple[int, str] | None = None
     for index, line in enumerate(lines):

@@ -7,6 +7,7 @@ A plan is a list of these, in which a `reply` and a `submit_review` belong to th
     continue_review  review_id comments body    our own draft, which already holds so many comments
     reply            thread_id key body
     submit_review    event
+    comment          key body                   in the conversation, at once
     resolve          thread_id
     refuse           key reason                 nothing is sent
 """
@@ -29,12 +30,14 @@ def replies(batch: Replies) -> Iterator[Write]:
     fitting = []
     left_open = set()
     for reply in batch.replies:
-        if (length := len(_body(reply))) <= BODY_LIMIT:
-            fitting.append(reply)
-        else:
+        if (length := len(_body(reply))) > BODY_LIMIT:
             reason = f"The reply has {length:,} characters, and GitHub takes at most {BODY_LIMIT:,}."
             yield Write("refuse", {"key": reply.marker.key, "reason": reason})
             left_open.add(reply.thread_id)
+        elif reply.as_comment and not reply.thread_id:
+            yield Write("comment", {"key": reply.marker.key, "body": _body(reply)})
+        else:
+            fitting.append(reply)
     if fitting:
         yield from _reply_review(fitting, _own_draft(batch.snapshot))
     else:

@@ -48,10 +48,18 @@ class Sending:
                         yield from self._reply(batch)
                 case "submit_review":
                     yield from self._submit(payloads[0]["event"])
+                case "comment":
+                    yield from map(self._comment, payloads)
                 case "resolve":
                     wanted = [payload for payload in payloads if payload["thread_id"] not in self._left_open]
                     for batch in self._batches(wanted):
                         yield from self._resolve(batch)
+
+    def _comment(self, payload: Payload) -> Receipt:
+        target = self._snapshot.change.target
+        path = f"/repos/{target.repository.name}/issues/{target.number}/comments"
+        posted = self._client.rest("POST", path, body={"body": payload["body"]}, comments=1).json()
+        return Receipt("posted", payload["key"], posted["html_url"])
 
     def _open(self, payload: Payload) -> Iterator[Receipt]:
         threads = payload.get("threads", [])
@@ -172,6 +180,8 @@ class Sending:
         except Failure as failure:
             if failures.PERMISSION.describes(failure):
                 failure.remedy = _TO_RESOLVE if mutation == "resolveReviewThread" else _TO_WRITE
+            elif failures.UNAVAILABLE.describes(failure) and len(inputs) > 1:  # It may have run out of time.
+                self._client.server.most_mutations = len(inputs) // 2
             raise
         results = [answer.result(index) for index in range(len(inputs))]
         done = sum(not isinstance(result, Problem) for result in results)
