@@ -1,5 +1,6 @@
 import pytest
 
+from gh_address_cr.markers import Marker
 from harness import FILE, item, source
 
 
@@ -150,3 +151,9 @@ def test_files_fix_names_the_threads_that_it_cannot_answer(user, pushed, status,
     done = user.run("agent resolve", *user.proof(), "--why", "Guarded").fails(5, "FIX_NOT_PUSHED").json
     assert (done["status"], done["accepted_count"]) == (f"FAST_FIX_ALL_{status}", accepted)
     assert done["failed"][-1]["item_id"] == item(late)
+
+
+def test_publish_with_no_ledger_finishes_a_draft_of_ours(user):
+    user.pull.add_review("PENDING", Marker("answer", "0" * 12).sign(""), "agent")
+    user.run("agent publish").ok()
+    assert user.pull.pending_review("agent") is None

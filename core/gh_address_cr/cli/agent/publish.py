@@ -24,5 +24,8 @@ def publish(invocation: Invocation, /, words: Sequence[str], sink: str | None, *
       gh-address-cr agent publish acme/widgets 7 --sink stdout
     """
     invocation.failure_status = "PUBLISH_BLOCKED"
-    session = invocation.open(words, sink=sink, existing=True)
+    session = invocation.open(words, sink=sink)
+    # With no ledger there is still work, if a publish on another machine was interrupted.
+    if not session.ledger.state.opened and not any(draft.ours for draft in session.read().snapshot.drafts):
+        session = invocation.open(words, sink=sink, existing=True)
     return show_publication(invocation, publishing.publish(session, sink=sink))

@@ -153,7 +153,8 @@ def _resolve_batch(session: Session, flags: Flags) -> tuple[Settled, Json]:
     from gh_address_cr.agents import responses  # The other forms do without the file formats.
 
     settled = responses.submit_batch(session, responses.read_batch(flags.batch or ""), flags.terms)
-    return settled, _many(settled)
+    gone = {"deleted_item_ids": settled.accepted.deleted} if settled.accepted.deleted else {}
+    return settled, _many(settled) | gone
 
 
 def _resolve_files(session: Session, flags: Flags) -> tuple[Settled, Json]:
