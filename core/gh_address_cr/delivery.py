@@ -24,13 +24,13 @@ def send_review(
     sink, planner = choose_sink(session, settings.sink, SendsReviews)
     assert isinstance(planner, Sink)
     change = source.snapshot.change
-    key = digest(change.head, *producers, settings.request_id, bool(result.problems), length=12)
+    key = digest(change.head, *producers, bool(result.problems), length=12)
     outgoing = OutgoingReview(
         snapshot=source.snapshot,
         diff=source.diff,
         # Lines that were counted at another head would point at the wrong code.
         findings=tuple(f if f.head == change.head else attrs.evolve(f, minor=True) for f in result.findings),
-        marker=Marker("finding", f"review-{key}"),
+        marker=Marker("finding", settings.key or f"review-{key}"),
         summary=result.summary,
         verdict=result.verdict,
         incomplete=bool(result.problems),

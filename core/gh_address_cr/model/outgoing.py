@@ -17,6 +17,7 @@ class Reply:
     text: str
     marker: Marker
     thread_id: str | None = None
+    as_comment: bool = False  # With no thread, it is a comment of its own in the conversation instead.
 
 
 @attrs.frozen(kw_only=True)

@@ -31,7 +31,7 @@ class ReviewSettings:
     offline: bool = False  # Ask the forge only for code that local git lacks.
     head: str | None = None  # The head that was reviewed, if it may not be the current one.
     summary: str = ""  # For a review whose producers give none.
-    request_id: str = ""  # A new one lets the same head have another review.
+    key: str = ""  # For the review's marker, if you must look for it first. A new one lets a head have another review.
     may_approve: bool = True
 
 
