@@ -1,1 +1,11 @@
-"""The entry point."""
+"""The entry point of the service."""
+
+from gh_address_cr import hookimpl
+
+
+@hookimpl
+def gh_address_cr_commands() -> dict[str, str]:
+    return {
+        "watch": "gh_address_cr_service.cli.watch:watch",
+        "task": "gh_address_cr_service.cli.task:task",
+    }

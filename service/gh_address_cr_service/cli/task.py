@@ -1,0 +1,161 @@
+"""`task`: read-only reviews of a pull request or an issue, which wait for a person to accept them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gh_address_cr.cli.kit import Invocation, pass_invocation
+from gh_address_cr_service.cli import columns, moment, open_service, service_options
+
+if TYPE_CHECKING:
+    from gh_address_cr.api import Failure
+    from gh_address_cr_service.service import Service
+    from gh_address_cr_service.tasks.records import Task, Verdict
+
+_NEXT = {"new": "A running `watch` reviews it, or use `task run {}`.", "accept": "If it will do: `task accept {}`."}
+_id = click.argument("number", metavar="ID", type=int)
+
+
+@click.group()
+@service_options
+def task() -> None:
+    """Review a GitHub pull request or triage an issue, without writing to the forge.
+
+    \b
+    Example:
+      gh-address-cr task create 'Is https://github.com/acme/widgets/issues/12 real?'
+      gh-address-cr task run 1
+      gh-address-cr task accept 1
+    """
+
+
+@task.command()
+@click.argument("text", nargs=-1, required=True)
+@service_options
+@pass_invocation
+def create(invocation: Invocation, text: tuple[str, ...]) -> None:
+    """Make a task of a TEXT that holds an issue's or a pull request's URL."""
+    service = open_service(invocation)
+    from gh_address_cr.api import bad_input
+    from gh_address_cr_service.tasks.flow import create_task
+    from gh_address_cr_service.tasks.guard import NO_URL
+
+    made = create_task(service, " ".join(text))
+    # A token or a model may still come, or be set for the worker alone.
+    if made.reason_code == NO_URL:
+        raise _about(made, bad_input(NO_URL, f"Task {made.id} is refused, and stays new.", made.reason))
+    _show(invocation, service, made)
+
+
+@task.command()
+@_id
+@service_options
+@pass_invocation
+def run(invocation: Invocation, number: int) -> None:
+    """Review a task now."""
+    service = open_service(invocation)
+    from gh_address_cr.api import Failure
+    from gh_address_cr_service.tasks.flow import run_task
+    from gh_address_cr_service.tasks.records import load_task
+
+    try:
+        _show(invocation, service, run_task(service, number))
+    except Failure as failure:
+        raise _about(load_task(service, number), failure) from None
+
+
+@task.command()
+@_id
+@service_options
+@pass_invocation
+def show(invocation: Invocation, number: int) -> None:
+    """Show a task and its verdict."""
+    service = open_service(invocation)
+    from gh_address_cr_service.tasks.records import load_task
+
+    _show(invocation, service, load_task(service, number))
+
+
+@task.command("list")
+@service_options
+@pass_invocation
+def list_(invocation: Invocation) -> None:
+    """List all tasks."""
+    service = open_service(invocation)
+    from gh_address_cr_service.tasks.records import list_tasks
+
+    tasks = list_tasks(service)
+    rows = [(each.id, each.state, each.url, each.verdict.verdict if each.verdict else each.reason) for each in tasks]
+    text = columns([("ID", "STATE", "URL", "OUTCOME"), *rows]) if rows else "There are no tasks."
+    invocation.emit([_document(service, each) for each in tasks], text)
+
+
+@task.command()
+@_id
+@service_options
+@pass_invocation
+def accept(invocation: Invocation, number: int) -> None:
+    """Accept a task's verdict, and remove its workspace."""
+    service = open_service(invocation)
+    from gh_address_cr_service.tasks.flow import accept_task
+
+    _show(invocation, service, accept_task(service, number))
+
+
+@task.command()
+@_id
+@service_options
+@pass_invocation
+def cancel(invocation: Invocation, number: int) -> None:
+    """Stop a task, and remove its workspace."""
+    service = open_service(invocation)
+    from gh_address_cr_service.tasks.flow import cancel_task
+
+    _show(invocation, service, cancel_task(service, number))
+
+
+def _about(subject: Task, failure: Failure) -> Failure:
+    failure.details |= {"id": subject.id, "state": subject.state}
+    return failure
+
+
+def _document(service: Service, subject: Task) -> dict[str, Any]:
+    from gh_address_cr_service.tasks.records import converter, workspace_of
+
+    workspace = workspace_of(service, subject.id)
+    return {
+        "id": subject.id,
+        "state": subject.state,
+        "text": subject.text,
+        **{name: getattr(subject, name) or None for name in ("url", "reason_code", "reason")},
+        "workspace": str(workspace) if workspace.exists() else None,
+        "created_at": moment(subject.created_at),
+        "updated_at": moment(subject.updated_at),
+        "comments": [converter.unstructure(subject.verdict)] if subject.verdict else [],
+    }
+
+
+def _show(invocation: Invocation, service: Service, subject: Task) -> None:
+    document = _document(service, subject)
+    blocks = (
+        f"Task {subject.id}: {subject.state}\n{subject.text}",
+        subject.reason and f"{subject.reason_code}: {subject.reason}",
+        *(_verdict(subject.verdict) if subject.verdict else ()),
+        document["workspace"] and f"Workspace: {document['workspace']}",
+        _NEXT.get(subject.state, "").format(subject.id),
+    )
+    invocation.emit(document, "\n\n".join(filter(None, blocks)))
+
+
+def _verdict(verdict: Verdict) -> list[str]:
+    def place(path: str, line: int | None) -> str:
+        return f" ({path}{f':{line}' if line else ''})" if path else ""
+
+    return [
+        f"Verdict: {verdict.verdict}\n{verdict.summary}",
+        *(f"{f.severity or '-'} {f.title}{place(f.path, f.line)}\n{f.body}".strip() for f in verdict.findings),
+        (verdict.cause or verdict.path) and f"Likely cause{place(verdict.path, verdict.line)}: {verdict.cause}",
+        "\n".join(f"Missing: {entry}" for entry in verdict.missing),
+    ]

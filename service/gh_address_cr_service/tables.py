@@ -1,0 +1,88 @@
+"""The service's tables, the same on SQLite and PostgreSQL. Times are seconds since the epoch."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+VERSION = 1  # Raise it with any change to a released table.
+metadata = sa.MetaData()
+
+
+class Text(sa.TypeDecorator[str]):
+    """Anybody's text. PostgreSQL refuses NUL, and neither database takes half a surrogate pair."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: sa.Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def text(name: str, **more: Any) -> sa.Column[str]:
+    return sa.Column(name, Text, nullable=False, default="", **more)
+
+
+def number(name: str, kind: type[sa.types.TypeEngine[Any]] = sa.BigInteger, **more: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, nullable=False, default=0, **more)
+
+
+def serial() -> sa.Column[int]:
+    return sa.Column("id", sa.Integer, primary_key=True)
+
+
+version = sa.Table("service_version", metadata, number("version"))
+
+repositories = sa.Table(
+    "repositories",
+    metadata,
+    text("key", primary_key=True),
+    text("cursor"),
+    text("error"),
+    number("polled_at", sa.Double),
+)
+
+pulls = sa.Table(
+    "pulls",
+    metadata,
+    text("key", primary_key=True),
+    text("repository", index=True),
+    *map(text, ("number", "url", "title", "head", "stamp", "state", "error", "job", "request", "submitted", "summary")),
+    *map(number, ("attempts", "day", "reviews", "tokens")),
+    number("is_draft", sa.Boolean),
+    number("retry_at", sa.Double),
+    number("updated_at", sa.Double),
+)
+
+# Every command that was seen. Those that ask `/bot` are also the pull request's conversation.
+commands = sa.Table(
+    "commands",
+    metadata,
+    serial(),
+    *map(text, ("pull", "comment", "word", "author", "thread", "message", "reply", "state")),
+    sa.UniqueConstraint("pull", "comment", "word"),
+)
+
+tasks = sa.Table(
+    "tasks",
+    metadata,
+    serial(),
+    text("state", index=True),
+    *map(text, ("text", "url", "reason_code", "reason", "job", "verdict")),
+    number("attempts"),
+    number("created_at", sa.Double),
+    number("updated_at", sa.Double),
+)
+
+# The core's store, on PostgreSQL only. Its shared texts are those of the log "".
+ledger_events = sa.Table(
+    "ledger_events",
+    metadata,
+    text("log", primary_key=True),
+    number("position", primary_key=True, autoincrement=False),
+    text("body"),
+    text("hash"),
+)
+
+ledger_texts = sa.Table(
+    "ledger_texts", metadata, text("log", primary_key=True), text("name", primary_key=True), text("text")
+)

@@ -1,0 +1,128 @@
+"""A task's way: new, review, accept, cleanup, done."""
+
+import shutil
+import time
+from contextlib import suppress
+
+from gh_address_cr.api import Failure, make_folder, redact
+from gh_address_cr_service.logs import as_failure, explain, log
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import tasks
+from gh_address_cr_service.tasks.guard import NO_URL, Clearance, guard
+from gh_address_cr_service.tasks.links import find_links
+from gh_address_cr_service.tasks.records import Task, converter, list_tasks, load_task, move, workspace_of
+
+_UNREVIEWED = ("new", "review")
+_ENDED = ("done", "cancelled")
+
+
+def create_task(service: Service, text: str) -> Task:
+    """One that the guard refuses is kept, with the reason."""
+    now, url = time.time(), next((link.url for link in find_links(text)), "")
+    new = tasks.insert().values(state="new", text=redact(text), url=url, created_at=now, updated_at=now)
+    with service.database.transaction() as connection:
+        number = connection.execute(new.returning(tasks.c.id)).scalar_one()
+    with suppress(Failure):
+        _clear(service, load_task(service, number))
+    return load_task(service, number)
+
+
+def run_task(service: Service, number: int) -> Task:
+    """Review it here and now, unless that has been done."""
+    with service.store.lock(f"task/{number}"):
+        if (task := load_task(service, number)).state in _UNREVIEWED:
+            _review(service, task, _clear(service, task))
+    if (task := load_task(service, number)).state != "accept":
+        raise _wrong_state(task, "run")
+    return task
+
+
+def accept_task(service: Service, number: int) -> Task:
+    load_task(service, number)
+    move(service, number, ("accept",), state="cleanup")
+    if (task := load_task(service, number)).state not in ("cleanup", "done"):
+        raise _wrong_state(task, "accepted")
+    _remove_workspace(service, number)
+    move(service, number, ("cleanup",), state="done")
+    return load_task(service, number)
+
+
+def cancel_task(service: Service, number: int) -> Task:
+    load_task(service, number)
+    move(service, number, (*_UNREVIEWED, "accept"), state="cancelled")
+    if (task := load_task(service, number)).state != "cancelled":
+        raise _wrong_state(task, "cancelled")
+    _remove_workspace(service, number)
+    return task
+
+
+def tend_tasks(service: Service) -> None:
+    """A worker's part: start what may run, and remove this machine's workspaces of tasks that ended elsewhere."""
+    from gh_address_cr_service.jobs import backoff
+
+    for task in list_tasks(service, tasks.c.state.in_(_UNREVIEWED), tasks.c.job == "", tasks.c.reason_code != NO_URL):
+        try:
+            _clear(service, task)
+        except Failure:
+            continue
+        with service.database.transaction() as connection:
+            if connection.execute(tasks.update().filter_by(id=task.id, job="").values(job="queued")).rowcount:
+                delay = backoff(task.attempts, service.config.poll_seconds)
+                service.jobs.enqueue(connection, task_job, task.id, key=f"task/{task.id}", delay=delay)
+    here = [int(folder.name) for folder in service.folder.glob("tasks/*") if folder.name.isdecimal()]
+    for task in list_tasks(service, (tasks.c.state == "cleanup") | (tasks.c.id.in_(here) & tasks.c.state.in_(_ENDED))):
+        _remove_workspace(service, task.id)
+        move(service, task.id, ("cleanup",), state="done")
+
+
+def task_job(service: Service, number: int) -> None:
+    try:
+        log("task_reviewed", task=number, url=run_task(service, number).url)
+    except Exception as error:
+        log("task_failed", "warning", task=number, error=explain(error))
+    move(service, number, _UNREVIEWED, job="")
+
+
+def _clear(service: Service, task: Task) -> Clearance:
+    try:
+        return guard(task.text, service.setup)
+    except Failure as refusal:
+        if (task.state, task.reason) != ("new", reason := redact(str(refusal))):
+            move(service, task.id, _UNREVIEWED, state="new", reason_code=refusal.code, reason=reason)
+        raise
+
+
+def _review(service: Service, task: Task, clearance: Clearance) -> None:
+    from gh_address_cr_service.tasks.judging import judge  # It loads the models' library.
+
+    def is_cancelled() -> bool:
+        return service.stopping.is_set() or load_task(service, task.id).state != "review"
+
+    setup, workspace = service.setup, workspace_of(service, task.id)
+    try:
+        sandbox = setup.sandbox
+        move(service, task.id, _UNREVIEWED, state="review", url=clearance.link.url, reason_code="", reason="")
+        _remove_workspace(service, task.id)
+        verdict = judge(task.text, clearance, setup, sandbox, make_folder(service.folder, workspace), is_cancelled)
+        move(service, task.id, ("review",), state="accept", verdict=converter.dumps(verdict))
+    except Exception as error:
+        failure, attempts = as_failure(error), task.attempts + (not service.stopping.is_set())
+        reason = {"reason_code": failure.code, "reason": redact(str(failure))}
+        move(service, task.id, _UNREVIEWED, state="new", attempts=attempts, **reason)
+        raise
+    finally:
+        if load_task(service, task.id).state != "accept":
+            _remove_workspace(service, task.id)
+
+
+def _remove_workspace(service: Service, number: int) -> None:
+    shutil.rmtree(workspace := workspace_of(service, number), ignore_errors=True)
+    if workspace.exists():
+        raise Failure("WORKSPACE_NOT_REMOVED", f"{workspace} cannot be removed.", "Remove it, and run this again.")
+
+
+def _wrong_state(task: Task, verb: str) -> Failure:
+    remedy = "It needs a verdict first: use `task run`." if task.state in _UNREVIEWED else "Create a new task."
+    return Failure(
+        "TASK_STATE_CONFLICT", f"Task {task.id} is in the state {task.state}, so it cannot be {verb}.", remedy
+    )

@@ -1,0 +1,1 @@
+"""`watch`: polls repositories, reviews new heads, and obeys commands."""

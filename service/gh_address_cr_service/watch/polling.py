@@ -1,0 +1,148 @@
+"""One poll of one repository: it compares the forge's list with ours, and adds the jobs that are due."""
+
+import time
+from collections.abc import Sequence
+from functools import cache
+
+import attrs
+import sqlalchemy as sa
+
+from gh_address_cr.api import Repository, Snapshot
+from gh_address_cr_service.config import Watched
+from gh_address_cr_service.logs import explain, log
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import commands, pulls, repositories
+from gh_address_cr_service.watch.commands import Command, commands_in
+from gh_address_cr_service.watch.conversation import converse
+from gh_address_cr_service.watch.forges import Listed, forge_of
+from gh_address_cr_service.watch.reviews import REVIEW_KEY, enqueue_review
+from gh_address_cr_service.watch.states import FINISHED, WORKING, Pull, change, load_pulls
+
+
+def poll(service: Service, repository: Repository, watched: Watched) -> bool:
+    """Whether it worked. A fault is logged and kept for `watch status`."""
+    this = repositories.c.key == repository.key
+    try:
+        # Workers take turns, so that each head and command is noticed once.
+        with service.store.lock(f"poll/{service.is_dry}/{repository.key}"):
+            if not (known := service.database.rows(sa.select(repositories.c.cursor).where(this))):
+                service.database.write(repositories.insert().values(key=repository.key))
+            try:
+                cursor = _Poll(service, repository, watched).run(known[0].cursor if known else "")
+            except Exception as error:
+                service.database.write(repositories.update().where(this).values(error=explain(error)))
+                raise
+            outcome = {"cursor": cursor, "error": "", "polled_at": time.time()}
+            service.database.write(repositories.update().where(this).values(outcome))
+    except Exception as error:
+        log("poll_failed", "error", repository=repository.name, error=explain(error))
+        return False
+    return True
+
+
+class _Poll:
+    def __init__(self, service: Service, repository: Repository, watched: Watched) -> None:
+        self._service, self._repository, self._watched = service, repository, watched
+        self._provider = service.setup.app.provider(repository.provider)
+        self._forge = forge_of(self._provider, repository)
+        self._may_command = cache(self._forge.may_command)
+
+    def run(self, cursor: str) -> str:
+        found, cursor = self._forge.open_pulls(cursor)
+        ours = (pulls.c.repository == self._repository.key) & (pulls.c.state != "closed")
+        known = {pull.number: pull for pull in load_pulls(self._service, ours)}
+        for listed in reversed({each.number: each for each in found}.values()):
+            pull = known.pop(listed.number, None)
+            if self._service.stopping.is_set():
+                return cursor
+            if not pull or pull.stamp != listed.stamp or self._next(pull, listed, ()) != pull:
+                self._visit(listed, pull)
+        for pull in known.values():
+            self._service.database.write(change(pull.key, state="closed", job="", retry_at=0))
+            self._cancel(pull, "it is closed")
+        return cursor
+
+    def _visit(self, listed: Listed, known: Pull | None) -> None:
+        key = f"{self._repository.key}#{listed.number}"
+        new = Pull(key=key, repository=self._repository.key, number=listed.number, url=listed.url)
+        stamp, asked, fault = listed.stamp, [], ""
+        if self._watched.is_reviewed and (known.stamp != stamp if known else not listed.is_draft):
+            try:
+                asked = self._new_commands(new, is_first_sight=not known)
+            except Exception as error:  # The review need not wait, and the next poll reads the comments again.
+                stamp, fault = "", explain(error)
+                log("comments_unread", "error", pull=new.url, error=fault)
+        with self._service.database.transaction() as connection:
+            if not (row := connection.execute(pulls.select().where(pulls.c.key == key).with_for_update()).first()):
+                connection.execute(pulls.insert().values(attrs.asdict(new)))
+            before = Pull(**row._asdict()) if row else new
+            after = self._next(before, listed, self._record(connection, new, asked))
+            if after.state == "queued" and not after.job:
+                after = attrs.evolve(after, job=enqueue_review(self._service, connection, after))
+                log("review_queued", pull=after.url, head=after.head)
+            if after.submitted != before.submitted:
+                self._submit(connection, after)
+            after = attrs.evolve(after, stamp=stamp, error=fault or after.error, updated_at=time.time())
+            connection.execute(pulls.update().where(pulls.c.key == key).values(attrs.asdict(after)))
+        if before.job != after.job:
+            self._cancel(before, "it is superseded")
+
+    def _next(self, pull: Pull, listed: Listed, asked: Sequence[Command]) -> Pull:
+        """What becomes of *pull*. One that is queued, with no job, is to get one."""
+        requests = [command.comment.id for command in asked if command.word == "review"]
+        if listed.head != pull.head or requests:
+            request = requests[-1] if requests else ""
+            pull = attrs.evolve(pull, state="waiting", request=request, job="", error="", attempts=0, retry_at=0)
+        pull = attrs.evolve(pull, url=listed.url, title=listed.title, head=listed.head, is_draft=listed.is_draft)
+        if self._watched.auto_submit and not pull.is_draft:
+            pull = attrs.evolve(pull, submitted=pull.head)
+        if pull.state in FINISHED:
+            return pull
+        if pull.is_draft and not pull.request:
+            return attrs.evolve(pull, state="draft", job="", retry_at=0)
+        if not (self._watched.is_reviewed and pull.head):
+            return attrs.evolve(pull, state="waiting" if self._watched.is_reviewed else "open", job="", retry_at=0)
+        if pull.state in WORKING or (pull.state == "capped" and pull.cap_reached(self._service.config)):
+            return pull
+        return attrs.evolve(pull, state="queued", job="")
+
+    def _new_commands(self, pull: Pull, *, is_first_sight: bool) -> list[tuple[Command, str]]:
+        """Each with its state: pending, or why it is not obeyed."""
+        snapshot = self._provider.read(pull.target(self._service))
+        query = sa.select(commands.c.comment, commands.c.word).where(commands.c.pull == pull.key)
+        seen = {tuple(row) for row in self._service.database.rows(query)}
+        found = []
+        for command in commands_in(snapshot):
+            if (command.comment.id, command.word) in seen:
+                continue
+            if is_first_sight and command.word == "review" and _was_reviewed_since(command, snapshot):
+                found.append((command, "done"))
+            else:
+                found.append((command, "pending" if self._may_command(command.comment.author) else "ignored"))
+        return found
+
+    def _record(self, connection: sa.Connection, pull: Pull, found: Sequence[tuple[Command, str]]) -> list[Command]:
+        """Store the commands, and return those to obey."""
+        for (word, message, comment, thread), state in found:
+            row = {"comment": comment.id, "author": comment.author, "word": word, "thread": thread, "state": state}
+            row["message"] = message if state == "pending" else ""
+            connection.execute(commands.insert().values(pull=pull.key, **row))
+            log("command", pull=pull.url, command=f"/{word}", author=comment.author, obeyed=state == "pending")
+        obeyed = [command for command, state in found if state == "pending"]
+        if any(command.word == "bot" for command in obeyed):
+            self._service.jobs.enqueue(connection, converse, pull.key, 0, key=pull.key)
+        return obeyed
+
+    def _submit(self, connection: sa.Connection, pull: Pull) -> None:
+        log("auto_submit", pull=pull.url, head=pull.head)
+
+    def _cancel(self, pull: Pull, why: str) -> None:
+        if pull.job:
+            self._service.jobs.cancel([pull.job])
+            log("review_cancelled", pull=pull.url, head=pull.head, reason=why)
+
+
+def _was_reviewed_since(command: Command, snapshot: Snapshot) -> bool:
+    """With a new database, the forge alone shows which requests were served."""
+    later = (comment for comment in snapshot.all_comments() if comment.created_at >= command.comment.created_at)
+    return any(marker.key.startswith(REVIEW_KEY) for comment in later for marker in comment.markers)

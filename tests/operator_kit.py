@@ -1,0 +1,75 @@
+"""Runs the service against the stand-ins, as its operator would."""
+
+import contextlib
+import json
+import subprocess
+import sys
+import time
+
+import tomlkit
+
+from harness import PROGRAM, Terminal
+
+LINTER = """\
+import json, pathlib
+files = [path for path in pathlib.Path().rglob("*.py")]
+rows = [(path, n) for path in files for n, line in enumerate(path.read_text().splitlines(), 1) if "TODO" in line]
+print(json.dumps([{"title": "A TODO is left", "body": "Do it.", "path": str(path), "line": n} for path, n in rows]))
+"""
+LINTED = {"name": "acme/widgets", "adapter": [sys.executable, "lint.py"]}
+MODELLED = {"name": "acme/widgets", "models": ["openai:scripted"]}
+
+
+def eventually(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "It never happened."
+        time.sleep(0.05)
+    return result
+
+
+def reviews(pull):
+    """The published reviews that have a summary."""
+    return [review for review in pull.reviews if review.state != "PENDING" and "key=review-" in review.body]
+
+
+def events(text, name):
+    return [line for line in map(json.loads, text.splitlines()) if line["event"] == name]
+
+
+class Operator(Terminal):
+    def __init__(self, folder, env):
+        self.folder, self.config = folder / "etc", folder / "etc" / "service.toml"
+        self.folder.mkdir()
+        super().__init__(folder, folder, env, ("--config", str(self.config)))
+        (self.folder / "lint.py").write_text(LINTER, encoding="utf-8")
+        self.defaults = {"sandbox": "none", "default_instructions": "Be brief."}
+        self.configure()
+
+    def configure(self, *repositories, **settings):
+        draft = self.config.with_suffix(".new")
+        draft.write_text(tomlkit.dumps(self.defaults | settings | {"repository": repositories}), encoding="utf-8")
+        draft.replace(self.config)
+
+    def once(self, *flags):
+        return self.run("watch", "--once", *flags).ok()
+
+    def status(self):
+        return self.run("watch status", "--json").ok().json
+
+    def states(self):
+        return [pull["state"] for pull in self.status()["pull_requests"]]
+
+    @contextlib.contextmanager
+    def watching(self, *flags):
+        """A running `watch`, whose `log()` is what it has written so far."""
+        file = self.cwd / f"watch-{time.time_ns()}.log"
+        with file.open("wb") as log:
+            process = subprocess.Popen([PROGRAM, "watch", *self.target, *flags], env=self.env, cwd=self.cwd, stderr=log)
+        process.log = lambda: file.read_text(encoding="utf-8").rpartition("\n")[0]
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.wait()
+            print(process.log())
