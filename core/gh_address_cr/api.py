@@ -39,6 +39,7 @@ from gh_address_cr.model.forge import (
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
 from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
+from gh_address_cr.outbox import choose_sink, deliver
 from gh_address_cr.plugins import Plugins
 from gh_address_cr.policy.gate import Blocker, Demands, Reason
 from gh_address_cr.protocols import (
@@ -73,7 +74,7 @@ from gh_address_cr.text import (
     visible,
     without_mentions,
 )
-from gh_address_cr.validation import Run, parse_validation
+from gh_address_cr.validation import Run, kill_tree, parse_validation
 
 __all__ = [
     "SEVERITIES",
@@ -159,9 +160,11 @@ __all__ = [
     "answer",
     "bad_input",
     "changed_file",
+    "choose_sink",
     "code_span",
     "decide",
     "defuse",
+    "deliver",
     "digest",
     "excerpt",
     "fenced",
@@ -172,6 +175,7 @@ __all__ = [
     "hunks",
     "json_text",
     "keep_secret",
+    "kill_tree",
     "make_folder",
     "missing_extra",
     "open_session",

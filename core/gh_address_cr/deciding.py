@@ -97,7 +97,7 @@ def revalidate(
     with session.exclusive():
         view = session.read()
         _check_head(ran, view)
-        if problem := stack_problem(view.snapshot, view.state):
+        if problem := stack_problem(view.snapshot, needed=view.state.stacked):
             raise problem
         fixes = [view.item(name) for name in items] or list(settled_fixes(view.items))
         evidence = Evidence(validations=(*ran, *validations), binding=current_binding(view.snapshot))

@@ -55,7 +55,7 @@ class EvidenceCheck:
             raise self._refusal("FILE_NOT_IN_PR", message, "Name the files that the fix changed, from the root.")
 
     def _check_stack(self) -> None:
-        if problem := stack_problem(self._snapshot, self._view.state):
+        if problem := stack_problem(self._snapshot, needed=self._view.state.stacked):
             raise problem
 
     def _check_moved(self, item: Item) -> None:

@@ -9,7 +9,7 @@ from gh_address_cr.activity import phase
 from gh_address_cr.errors import Failure
 from gh_address_cr.model.forge import Layer, Snapshot
 from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
-from gh_address_cr.policy.stacks import fingerprint, layers_below
+from gh_address_cr.policy.stacks import fingerprint, layers_below, stack_problem
 from gh_address_cr.protocols import ReadsStacks
 from gh_address_cr.session import Session, View
 
@@ -49,11 +49,8 @@ def gate(session: Session, demands: Demands | None = None) -> GateResult:
 def gate_stack(session: Session, demands: Demands) -> list[LayerResult]:
     """Each unmerged layer up to this one. A pull request in no stack is a stack of one."""
     top = _read(session, demands)
-    if top.stack and top.stack.problem:
-        message = f"What the forge says of the stack of {session.target} is {top.stack.problem}."
-        raise Failure(
-            f"STACK_CONTEXT_{top.stack.problem.upper()}", message, "Run it again.", waiting_on="stack_refresh"
-        )
+    if problem := stack_problem(top, needed=True):
+        raise problem
     below = [layer for layer in layers_below(top) if layer.state != "merged"]
     snapshots = _read_layers(session, below)
     if any(not s.stack or not top.stack or fingerprint(s.stack) != fingerprint(top.stack) for s in snapshots):

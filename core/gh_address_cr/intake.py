@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from gh_address_cr.errors import Failure
-from gh_address_cr.ledger.events import Decided, Reported, is_fixed
+from gh_address_cr.ledger.events import Decided, Reported
 from gh_address_cr.ledger.state import State
 from gh_address_cr.markers import Marker
-from gh_address_cr.model.decisions import Decision
+from gh_address_cr.model.decisions import FIXES, Decision
 from gh_address_cr.model.findings import Finding, Report
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.reviews import ReviewSettings
@@ -36,13 +36,18 @@ class Intake:
         by_head: dict[str | None, list[Finding]] = defaultdict(list)
         for finding in report.findings:
             by_head[self._reviewed(finding.head)].append(finding)
-        found = [f for head, group in by_head.items() for f in identify(group, name, head, self._code(head, group))]
+        known, found = self._view.state.findings, []
+        for head, group in by_head.items():
+            found += identify(group, name, head, self._code(head, group), known)
         kept = found if self._settings.filter == "none" else within(found, self._source.diff, self._settings.filter)
         head = next((head for head in by_head if head != self._head), self._reviewed(None))
         complete = not report.incomplete
         with self._session.ledger.transaction() as state:
-            news = tuple(f for f in kept if state.findings.get(f.id) != f or is_fixed(state, f.id))
-            self._session.ledger.record(Reported(source=name, head=head, complete=complete, findings=news))
+            news = tuple(finding for finding in kept if state.findings.get(finding.id) != finding)
+            back = tuple(f.id for f in kept if f.head == self._head and self._was_fixed(f.id, state))
+            self._session.ledger.record(
+                Reported(source=name, head=head, complete=complete, findings=news, recurring=back)
+            )
             # Silence about a finding means nothing in a partial run, or in one of another head.
             syncs = self._settings.sync and complete and head == self._head
             if closings := tuple(self._closings(name, report, {f.id for f in found}, state, syncs=syncs)):
@@ -50,6 +55,13 @@ class Intake:
         self.findings += kept
         self.closed += (decision.item for decision in closings)
         self.left_out += len(found) - len(kept)
+
+    def _was_fixed(self, finding: str, state: State) -> bool:
+        """By the ledger, or else by the answer on its thread."""
+        if (answer := state.answer(finding)) and answer.decision.word != "ack":
+            return answer.decision.word in FIXES
+        item = self._view.by_id.get(finding)
+        return bool(item and item.marker and item.marker.decision in FIXES)
 
     def _closings(
         self, name: str, report: Report, reported: set[str], state: State, *, syncs: bool

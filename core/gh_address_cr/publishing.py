@@ -139,7 +139,7 @@ class ReplyErrand:
             yield Posted(item=item.id, url=item.reply.url if item.reply else "")
         posted = public or answer.posted_at is not None
         if item.unseen:
-            yield self._drop(item, "NEW_COMMENT", "It has a comment that the answer does not cover.")
+            yield self._drop(item, "NEW_COMMENT", "It has a new comment: read it, and write an answer that covers it.")
             if posted and not answer.finished:
                 yield Finished(item=item.id)
         elif answer.finished:

@@ -125,7 +125,8 @@ class Session:
                 self.ledger.record(Listed(aliases=aliases, shown=shown, stacked=stacked))
                 if view.snapshot.change.state != "open":
                     self.ledger.record(Closed())
-        named = (item if item.alias else attrs.evolve(item, alias=state.aliases.get(item.id)) for item in view.items)
+        given = state.aliases
+        named = (i if i.alias == given.get(i.id) else attrs.evolve(i, alias=given[i.id]) for i in view.items)
         return View(view.snapshot, state, tuple(named))
 
     def source(self, snapshot: Snapshot | None = None) -> Source:

@@ -2,15 +2,18 @@
 
 import shlex
 from collections.abc import Sequence
+from functools import lru_cache
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.model.forge import Target
 from gh_address_cr.model.items import Item
 
+_joined = lru_cache(shlex.join)
+
 
 def command(target: Target | None, name: str, *rest: str) -> str:
     """*rest* is shell text already."""
-    return " ".join((PROGRAM, name, shlex.join(target.words) if target else "<owner/repo> <pr_number>", *rest))
+    return " ".join((PROGRAM, name, _joined(target.words) if target else "<owner/repo> <pr_number>", *rest))
 
 
 def answer_command(target: Target, items: Sequence[Item]) -> str:

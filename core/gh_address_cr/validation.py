@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
 from contextlib import suppress
 
@@ -95,12 +96,14 @@ def _execute(command: str, checkout: Checkout, timeout: float) -> int:
         except subprocess.TimeoutExpired:
             raise _failed(f"`{command}` ran past --run-timeout, {timeout:g} s.") from None
         finally:
-            if process.poll() is None:
-                _kill_tree(process)
+            kill_tree(process)
 
 
-def _kill_tree(process: subprocess.Popen[bytes]) -> None:
-    if os.name == "nt":
+def kill_tree(process: subprocess.Popen[bytes]) -> None:
+    """End a command that was started in a session of its own, with its children, if it is still running."""
+    if process.poll() is not None:
+        return
+    if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     else:
         with suppress(ProcessLookupError):

@@ -4,9 +4,7 @@ import atexit
 import os
 import re
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
@@ -16,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Context, Failure, Report, ReviewRequest, bad_input, operation, redact
+from gh_address_cr.api import Context, Failure, Report, ReviewRequest, bad_input, kill_tree, operation, redact
 from gh_address_cr_producers.formats import LINTER_FORMATS, parse
 from gh_address_cr_producers.formats.fields import invalid
 
@@ -90,11 +88,11 @@ def _run(argv: Sequence[str], cwd: Path, env: Mapping[str, str]) -> subprocess.C
         except OSError as error:
             remedy = "Check its name and PATH. It runs without a shell, so give each argument as a word of its own."
             raise invalid(f"The adapter `{argv[0]}` could not be started: {error.strerror}.", remedy) from error
-        atexit.register(_stop, process)  # In a session of its own, it does not see the user's Ctrl-C.
+        atexit.register(kill_tree, process)  # In a session of its own, it does not see the user's Ctrl-C.
         try:
             _wait(process, (out, err))
         finally:
-            _stop(process)
+            kill_tree(process)
         out.seek(0)
         err.seek(0)
         return subprocess.CompletedProcess(argv, process.returncode, out.read(MAX_OUTPUT_BYTES), err.read())
@@ -110,15 +108,3 @@ def _wait(process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]]) -> Non
             process.wait(0.05)
         if any(os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES for output in outputs):
             raise invalid("The adapter printed more than 100 MB.", "Run it on fewer files or rules.")
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """End a command that is still running, with its children."""
-    if process.poll() is not None:
-        return
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

@@ -127,7 +127,8 @@ def test_a_validation_that_does_not_hold_sends_nothing(user, flags, code):
 
 def test_a_fix_needs_a_push(user):
     [thread] = user.threads(1)
-    assert "clarify" in user.answer(f"{item(thread)} fix: Done.", flags=REPORTED).fails(5, "FIX_NOT_PUSHED").stdout
+    refused = user.answer(f"{item(thread)} fix: Done.", flags=REPORTED).fails(5, "FIX_NOT_PUSHED").json
+    assert "clarify" in refused["next_action"] and not refused["primary_action"]["requires_human"]
 
 
 def test_a_commit_may_be_cited_before_it_is_pushed(user):

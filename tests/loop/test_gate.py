@@ -130,3 +130,43 @@ def test_verify_tells_a_sound_proof_from_a_stale_or_edited_one(user, tmp_path):
     thread.comments.pop()
     changes = " ".join(user.run("verify", audit, target=False).fails(5, "PROOF_STALE").json["changes"])
     assert "has moved" in changes and "is gone" in changes and "without a reply" in changes
+
+
+def post_finding(user):
+    finding = json.dumps([{"title": "Unchecked", "body": "May be None", "path": FILE, "line": 3}])
+    user.run("review", "--input", "-", "--sink", "github", stdin=finding).ok()
+
+
+def test_resolving_our_own_finding_by_hand_fools_no_login(user):
+    post_finding(user)
+    user.pull.threads[0].resolved_by = "agent"
+    ci = User(user.twin, user.pull, "github-actions[bot]")
+    ci.lose_ledger()
+    ci.gate().fails(5, "FINAL_GATE_MISSING_REPLY_EVIDENCE")
+    user.run("address")
+    user.answer("F1 reject: It cannot be.").ok()
+    ci.gate().ok()
+
+
+@pytest.mark.parametrize(("word", "passes"), [("reject", True), ("fix", False)])
+def test_a_bot_that_reports_a_finding_again_honours_a_rejection_but_not_a_claimed_fix(user, word, passes):
+    bot = User(user.twin, user.pull, "review-app[bot]")
+    bot.env["GH_ADDRESS_CR_STATE_DIR"] += "-bot"
+    post_finding(bot)
+    user.push()
+    user.answer(f"{item(user.pull.threads[0])} {word}: Because.", flags=REPORTED).ok()
+    bot.lose_ledger()
+    post_finding(bot)
+    assert len(user.pull.threads) == 1 and (bot.gate().returncode == 0) == passes
+
+
+def test_a_finding_never_inherits_the_rejection_of_a_removed_twin(user):
+    def report(*lines):
+        findings = [{"title": "Print", "path": FILE, "line": line} for line in lines]
+        return user.run("findings", "--input", "-", "--sync", "--source", "lint", stdin=json.dumps(findings))
+
+    user.pull.push({FILE: "a\nprint(x)\nb\nc\nprint(x)\nd\n"})
+    report(2, 5)
+    user.answer("F1 reject: This one is meant.").ok()
+    user.pull.push({FILE: "a\nb\nc\nprint(x)\nd\n"})
+    assert [row["alias"] for row in report(4).json["items"]] == ["F2"]

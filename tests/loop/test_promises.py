@@ -10,7 +10,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -166,7 +166,7 @@ class Review(RuleBasedStateMachine):
             if exit_code == 0:
                 break
             line = gate["blockers"][0]["command"].replace("<what changed>", f"Answer {next(serial)}.")
-            self.call(*shlex.split(line.replace("<test command>", "git status").removesuffix(" --human"))[1:])
+            self.call(*shlex.split(line.replace("<test command>", "true").removesuffix(" --human"))[1:])
         assert exit_code == 0, gate
         self.assert_nothing_blocks()
         self.no_reply_twice()
@@ -175,4 +175,6 @@ class Review(RuleBasedStateMachine):
 def test_the_promises_hold(twin, monkeypatch):
     twin.world.content_limit = None
     monkeypatch.setattr(time, "sleep", lambda seconds: None)
-    run_state_machine_as_test(lambda: Review(twin), settings=settings(max_examples=12, stateful_step_count=16))
+    run_state_machine_as_test(
+        lambda: Review(twin), settings=settings(max_examples=12, stateful_step_count=16, phases=[Phase.generate])
+    )

@@ -3,14 +3,22 @@
 from typing import Any
 
 from gh_address_cr.cli import wire
-from gh_address_cr.errors import BAD_INPUT, Failure
+from gh_address_cr.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
 from gh_address_cr.model.forge import Target
 from gh_address_cr.suggest import command
 from gh_address_cr.text import redact
 
+# What an agent can put right by itself. Anything else is the environment's, or the target's.
+_OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "resolve_axis")
+
 
 def failure_document(failure: Failure, target: Target | None, status: str | None = None) -> dict[str, Any]:
-    advice = redact(str(failure))
+    advice, waiting_on = redact(str(failure)), failure.waiting_on or ""
+    is_own_work = (
+        waiting_on in _OWN_WORK
+        or waiting_on.endswith(("_evidence", "_response", "_input"))
+        or (failure.exit_code in (BAD_INPUT, NOT_ELIGIBLE) and waiting_on != "pr_scope")
+    )
     return {
         "status": failure.status or status or ("FAILED" if failure.exit_code == BAD_INPUT else "BLOCKED"),
         "reason_code": failure.code,
@@ -24,11 +32,11 @@ def failure_document(failure: Failure, target: Target | None, status: str | None
         "artifact_path": None,
         "counts": dict.fromkeys(wire.SUMMARY_COUNTS),
         "primary_action": {
-            "kind": "repair_environment",
+            "kind": "resolve" if is_own_work else "repair_environment",
             "command": None,
             "item_id": None,
             "why_now": redact(failure.message),
-            "requires_human": True,
+            "requires_human": not is_own_work,
         },
         "context": {},
         "commands": {"address": command(target, "address"), "final_gate": command(target, "final-gate")},

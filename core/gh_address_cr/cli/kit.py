@@ -108,9 +108,8 @@ class Invocation:
 
         self.failure = failure
         document = failure_document(failure, self.target, self.failure_status)
-        self.emit(
-            document, f"Review workflow {document['status']}: {failure.code}\nNext: repair_environment\n{failure}"
-        )
+        kind = document["primary_action"]["kind"]
+        self.emit(document, f"Review workflow {document['status']}: {failure.code}\nNext: {kind}. {failure}")
         if self.mode != "human" or not sys.stdout.isatty():
             self.warn(str(failure))
         return failure.exit_code

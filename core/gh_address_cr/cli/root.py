@@ -1,5 +1,6 @@
 """Finds the command, and turns its outcome into output and an exit code."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -32,10 +33,14 @@ _COMMANDS = {
     "active-pr": "doctor:active_pr",
     "doctor": "doctor:doctor",
     "rebuild": "doctor:rebuild",
+    "skill": "skill:skill",
+    "schema": "schema:schema",
     "plugins": "about:plugins",
     "version": "about:version",
 }
 _INTERRUPTED = 130
+# Python's default has the collector walk the modules and findings again and again while they load.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Root(LazyGroup):
@@ -88,6 +93,7 @@ def run(argv: Sequence[str], invocation: Invocation) -> int:
 
 
 def main() -> NoReturn:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

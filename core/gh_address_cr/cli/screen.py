@@ -49,7 +49,7 @@ def listing(
 def card(item: Item, code: Sequence[str] = ()) -> list[str]:
     """An item's heading, its code and its whole conversation."""
     notes = (
-        "outdated" if item.thread and item.thread.outdated else None,
+        f"outdated, shown as of {(item.commit or 'then')[:7]}" if item.thread and item.thread.outdated else None,
         "advisory" if item.advisory else "requests changes" if item.kind == "review" and not item.path else None,
         "reopened" if item.unseen or item.reopened else _STANDINGS.get(item.standing),
     )

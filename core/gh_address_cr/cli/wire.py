@@ -160,7 +160,8 @@ def gate_counts(verdict: GateVerdict, check_states: Sequence[str]) -> dict[str, 
         "blocking_items_count": shared["blocking_items_count"],
         "advisory_items_count": shared["advisory_items_count"],
         "missing_validation_evidence_count": verdict.count(Reason.UNVERIFIED_EVIDENCE),
-        "logic_validation_blocking_count": verdict.count(Reason.STALE_EVIDENCE, Reason.UNBOUND_EVIDENCE),
+        "logic_validation_blocking_count": verdict.count(Reason.STALE_EVIDENCE)
+        + verdict.count(Reason.UNBOUND_EVIDENCE),
         "logic_validation_advisory_count": 0,  # We accept no fix that would need this warning.
         "pr_checks_count": len(check_states),
         "pr_checks_failed_count": check_states.count("fail") + check_states.count("cancelled"),

@@ -3,7 +3,7 @@
 import attrs
 
 from gh_address_cr.ledger.state import Event, Run, State
-from gh_address_cr.model.decisions import DECLINES, Answer, Decision, Evidence
+from gh_address_cr.model.decisions import Answer, Decision, Evidence
 from gh_address_cr.model.findings import Finding
 
 
@@ -104,29 +104,23 @@ class Revalidated(Event):
 
 @attrs.frozen(kw_only=True)
 class Reported(Event):
-    """A producer's run. It holds the findings that are new, have moved or have come back."""
+    """A producer's run. It holds the findings that are new or have moved."""
 
     source: str
     head: str | None
     complete: bool
     findings: tuple[Finding, ...] = ()
+    recurring: tuple[str, ...] = ()  # Ids of those that were said to be fixed.
 
     def apply(self, state: State) -> None:
         state.opened = state.active = True
         if self.complete:
             state.runs[self.source] = Run(head=self.head)
-        for finding in self.findings:
-            state.findings[finding.id] = finding
-            if is_fixed(state, finding.id):
-                state.unpublished.pop(finding.id, None)
-                state.published.pop(finding.id, None)
-                state.revalidated.pop(finding.id, None)
-                state.recurring.add(finding.id)
-
-
-def is_fixed(state: State, finding: str) -> bool:
-    answer = state.answer(finding)
-    return answer is not None and answer.decision.word not in (*DECLINES, "ask", "ack")
+        state.findings.update((finding.id, finding) for finding in self.findings)
+        state.recurring.update(self.recurring)
+        for finding in self.recurring:
+            for answers in (state.unpublished, state.published, state.revalidated):
+                answers.pop(finding, None)
 
 
 @attrs.frozen(kw_only=True)

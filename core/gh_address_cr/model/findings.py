@@ -39,6 +39,7 @@ class Finding:
     head: str | None = None  # The commit that was reviewed. The core fills it in if the producer does not.
     source: str = ""  # Set by the core.
     id: str = ""  # Set by the core.
+    surroundings: int = 0  # Set by the core: a checksum of the lines around it.
 
     @property
     def marker(self) -> Marker:

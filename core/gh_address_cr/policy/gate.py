@@ -1,7 +1,9 @@
 """What keeps the gate shut. `address`, `final-gate` and `orchestrate stop` all ask here."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
 from typing import Literal
 
 import attrs
@@ -14,7 +16,7 @@ from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.suggest import answer_command, command, revalidate_command
 
 
-class Reason(Enum):
+class Reason(IntEnum):
     """In the order in which they are reported."""
 
     UNRESOLVED_THREAD = auto()
@@ -51,7 +53,7 @@ class Blocker:
         return f"{self.item.name} {self.message}." if self.item else self.message
 
 
-@attrs.frozen
+@attrs.frozen(slots=False)
 class GateVerdict:
     blockers: tuple[Blocker, ...]
     advisory: tuple[Item, ...]
@@ -62,21 +64,24 @@ class GateVerdict:
 
     @property
     def reasons(self) -> list[Reason]:
-        found = {reason for blocker in self.blockers for reason in blocker.reasons}
-        return [reason for reason in Reason if reason in found]
+        return [reason for reason in Reason if self._counts[reason]]
 
-    def count(self, *reasons: Reason) -> int:
-        return sum(any(reason in blocker.reasons for reason in reasons) for blocker in self.blockers)
+    def count(self, reason: Reason) -> int:
+        return self._counts[reason]
+
+    @cached_property
+    def _counts(self) -> Counter[Reason]:
+        return Counter(reason for blocker in self.blockers for reason in blocker.reasons)
 
 
 def evaluate(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> GateVerdict:
     blockers = [
-        *(_unsettled(item, snapshot) for item in items if item.blocks),
+        *(_unsettled(item, snapshot, state) for item in items if item.blocks),
         *_evidence(items, snapshot, state, demands),
         *_drafts(snapshot),
         *_checks(snapshot, demands),
     ]
-    blockers.sort(key=lambda blocker: blocker.reasons[0].value)
+    blockers.sort(key=lambda blocker: blocker.reasons[0])
     advisory = (item for item in items if item.advisory and item.standing is not Standing.SETTLED)
     return GateVerdict(tuple(blockers), tuple(advisory))
 
@@ -97,7 +102,7 @@ def evidence_of(item: Item, state: State) -> Evidence | None:
     return state.revalidated.get(item.id) or (item.answer.decision.evidence if item.answer else None)
 
 
-def _unsettled(item: Item, snapshot: Snapshot) -> Blocker:
+def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     target = snapshot.change.target
     reasons = [
         {"thread": Reason.OPEN_THREAD, "finding": Reason.OPEN_FINDING}.get(item.kind, Reason.UNANSWERED_FEEDBACK)
@@ -106,14 +111,16 @@ def _unsettled(item: Item, snapshot: Snapshot) -> Blocker:
         reasons.insert(0, Reason.UNRESOLVED_THREAD)
     if item.standing is Standing.READY:
         return Blocker(tuple(reasons), "is decided, but not published", command(target, "agent publish"), item)
-    problem = "has a new comment" if item.unseen else "needs an answer"
+    problem = "needs an answer"
+    if item.unseen:
+        problem = "has a new comment" + (" (`ack` settles a mere thanks)" if item.reply else "")
     if item.standing is Standing.ASKED:
         problem = "waits for the reviewer to reply, or for your answer"
     elif item.standing is Standing.UNANSWERED:
         problem = "was resolved without a reply"
         reasons = [Reason.MISSING_REPLY, *(reasons if item.finding else ())]
     # An answer covers only what a listing has shown.
-    unlisted = item.unseen or item.reopened
+    unlisted = (item.alias or item.unseen or item.reopened) and state.shown.get(item.id, ()) != item.coverage
     fix = command(target, "address", "--human") if unlisted else answer_command(target, [item])
     return Blocker(tuple(reasons), problem, fix, item)
 
@@ -121,7 +128,7 @@ def _unsettled(item: Item, snapshot: Snapshot) -> Blocker:
 def _evidence(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> Iterator[Blocker]:
     binding, again = current_binding(snapshot), revalidate_command(snapshot.change.target)
     fixes = list(settled_fixes(items))
-    if fixes and (problem := stack_problem(snapshot, state)):
+    if fixes and (problem := stack_problem(snapshot, needed=state.stacked)):
         yield Blocker((Reason.STACK_UNREADABLE,), str(problem))
     for item in fixes:
         evidence = evidence_of(item, state)

@@ -1,7 +1,6 @@
 """Binds evidence to one revision of a stack's layer."""
 
 from gh_address_cr.errors import Failure
-from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import Binding, Decision
 from gh_address_cr.model.forge import Layer, Snapshot, Stack
 from gh_address_cr.text import digest
@@ -31,15 +30,15 @@ def fingerprint(stack: Stack) -> str:
     return digest(stack.trunk, *((layer.target.number, layer.head, layer.state) for layer in stack.layers), length=64)
 
 
-def stack_problem(snapshot: Snapshot, state: State) -> Failure | None:
-    """Why evidence cannot be bound now. A pull request that was never seen in a stack needs no binding."""
+def stack_problem(snapshot: Snapshot, *, needed: bool) -> Failure | None:
+    """Why the stack cannot be relied on. It is *needed* once the pull request has been seen in one."""
     problem = snapshot.stack.problem if snapshot.stack else None
-    if problem is None or (problem == "unavailable" and not state.stacked):
+    if problem is None or (problem == "unavailable" and not needed):
         return None
     return Failure(
         f"STACK_CONTEXT_{problem.upper()}",
         f"What the forge says of the stack of {snapshot.change.target} is {problem}.",
-        "Check the stack on the forge, and run the command again.",
+        "Check the stack on the forge, and run the command again. On a server without stacks, leave out --stack.",
         waiting_on="stack_refresh",
     )
 

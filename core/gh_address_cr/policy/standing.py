@@ -105,7 +105,15 @@ def _thread_by_forge(item: Item, responses: Sequence[Response], snapshot: Snapsh
 def _withdrawn(item: Item) -> bool:
     """Whether the thread's own reviewer resolved it. A finding has no such reviewer."""
     thread = item.thread
-    return bool(thread and thread.resolved and not item.finding and item.author and thread.resolved_by == item.author)
+    by_its_author = thread and thread.resolved and item.author and thread.resolved_by == item.author
+    return bool(by_its_author) and not item.finding and not _opens_with_a_finding(item)
+
+
+def _opens_with_a_finding(item: Item) -> bool:
+    """Whether the tool began the thread, under any login. To other logins, such a finding is a plain thread."""
+    first = item.comments[0]
+    opens = item.thread is not None and first.id == item.thread.comments[0].id
+    return opens and any(marker.kind == "finding" for marker in find_markers(first.body))
 
 
 def _in_thread(item: Item, snapshot: Snapshot) -> list[Response]:
@@ -115,10 +123,14 @@ def _in_thread(item: Item, snapshot: Snapshot) -> list[Response]:
     for comment in item.comments[1:]:
         if _speaks_for_the_change(comment, snapshot) or (comment.author and comment.author == item.thread.resolved_by):
             markers = find_markers(comment.body)
-            about_it = [marker for marker in markers if marker.kind != "finding" and marker.item == item.token]
+            about_it = [marker for marker in markers if marker.kind != "finding" and _is_about(marker, item)]
             if about_it or not markers:
                 responses.append((comment, about_it[-1] if about_it else None))
     return responses
+
+
+def _is_about(marker: Marker, item: Item) -> bool:
+    return marker.item == item.token or ("" in (marker.item, item.token) and _opens_with_a_finding(item))
 
 
 def _speaks_for_the_change(comment: Comment, snapshot: Snapshot) -> bool:
