@@ -104,6 +104,7 @@ def main() -> NoReturn:
         from gh_address_cr.telemetry.spans import export_trace
 
         export_trace(sys.argv[1:], invocation, activity, exit_code)
+    gc.freeze()  # Nothing is gained by collecting on the way out.
     sys.exit(exit_code)
 
 
