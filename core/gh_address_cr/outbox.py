@@ -31,6 +31,9 @@ def choose_sink(session: Session, name: str | None, ability: type[_T]) -> tuple[
     forge = session.target.repository.provider
     sink = session.app.sink(name or forge)
     planner = session.app.sink(forge) if isinstance(sink, Previews) else sink
+    if not isinstance(sink, Sink):
+        message = f"The sink {name} lacks `provider` or `send`."
+        raise Failure("PLUGIN_UNAVAILABLE", message, "Mend its plugin, or name another.", waiting_on="installation")
     if planner.provider not in (None, forge) or not isinstance(planner, ability):
         remedy = f"Use `--sink {forge}`, or `--sink stdout` for a dry run."
         raise bad_input("UNSUITABLE_SINK", f"The sink {sink.name} cannot send this for {session.target}.", remedy)

@@ -5,12 +5,14 @@ import posixpath
 import threading
 import time
 from collections.abc import Mapping
+from pathlib import Path
+from typing import get_args
 
 import attrs
 
 from gh_address_cr.activity import operation
 from gh_address_cr.errors import Failure, bad_input
-from gh_address_cr.model.findings import SEVERITIES, Finding, Report
+from gh_address_cr.model.findings import SEVERITIES, Finding, Report, Verdict
 from gh_address_cr.protocols import Producer
 from gh_address_cr.source import ReviewRequest
 from gh_address_cr.text import redact
@@ -25,7 +27,7 @@ def run_producers(jobs: Mapping[str, tuple[Producer, ReviewRequest]], timeout: f
         producer, request = jobs[name]
         try:
             with operation("producer"):
-                results[name] = _checked(producer.produce(request))
+                results[name] = _checked(producer.produce(request), request.root)
         except Failure as failure:
             results[name] = failure
         except (Exception, SystemExit) as error:
@@ -41,17 +43,25 @@ def run_producers(jobs: Mapping[str, tuple[Producer, ReviewRequest]], timeout: f
     return {name: results.get(name) or _broken(name, f"did not finish in {timeout:g} s") for name in jobs}
 
 
-def _checked(report: Report) -> Report:
+def _checked(report: Report, root: Path) -> Report:
+    if report.verdict not in (None, *get_args(Verdict)):
+        raise ValueError(f"A verdict is one of {', '.join(get_args(Verdict))}, not {report.verdict}")
     findings = tuple(report.findings)
     if len(findings) > MOST_FINDINGS:
         message = f"{len(findings):,} findings are more than the limit of {MOST_FINDINGS:,}."
         raise bad_input("INVALID_FINDINGS_INPUT", message, "Narrow the tool's rules or paths.")
-    paths = {path: posixpath.normpath(path.replace("\\", "/")) if path else "" for path in {f.path for f in findings}}
+    paths = {path: _from_root(path, root) for path in {finding.path for finding in findings}}
     return attrs.evolve(report, findings=tuple(_cleaned(finding, paths[finding.path]) for finding in findings))
+
+
+def _from_root(path: str, root: Path) -> str:
+    return posixpath.normpath(path.replace("\\", "/").removeprefix(f"{root.as_posix()}/")) if path else ""
 
 
 def _cleaned(finding: Finding, path: str) -> Finding:
     """Scanners quote the secrets that they find, and those must reach neither the ledger nor the forge."""
+    if not (isinstance(finding.line, int | None) and isinstance(finding.end_line, int | None)):
+        raise TypeError("The lines of a finding must be whole numbers")
     title, body = redact(finding.title), redact(finding.body)
     severity = finding.severity if finding.severity in SEVERITIES else None
     suggestion = finding.suggestion

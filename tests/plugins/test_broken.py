@@ -52,6 +52,8 @@ def test_a_broken_plugin_is_named_and_skipped_unless_it_is_needed(user, install,
         ("sys.exit(0)", "crashed"),
         ("return None", "crashed"),
         ("return Report(findings=({'title': 'A dict'},))", "crashed"),
+        ("return Report(findings=(Finding(title='Text for a line', line='1'),))", "crashed"),
+        ("return Report(verdict='fine')", "crashed"),
         ("threading.Event().wait()", "did not finish"),
     ],
 )
@@ -61,6 +63,21 @@ def test_a_producer_that_crashes_or_hangs_is_named_and_the_rest_go_on(user, inst
     (problem,) = done.fails(5, "REVIEW_INCOMPLETE").json["problems"]
     assert f"The producer bad {cause}" in problem
     assert ["Found" in thread.comments[0].body for thread in user.pull.threads] == [True]
+
+
+def test_a_producer_may_print_and_give_absolute_paths(user, install):
+    found = f"Finding(title='Found', path=str(request.root / {FILE!r}), line=1)"
+    install("loose", PRODUCER.format(body=f"print('Working'); return Report(findings=({found},))"))
+    done = user.run("review", "--producer", "loose", "--sink", "github").ok()
+    assert done.json["findings_count"] == 1 and "Working" in done.stderr
+    assert [thread.path for thread in user.pull.threads] == [FILE]
+
+
+def test_an_unfinished_sink_is_named(user, install):
+    install("half", GOOD.replace("_producers", "_sinks"))
+    assert (
+        "`provider`" in user.run("review", "--producer", "good", "--sink", "half").fails(5, "PLUGIN_UNAVAILABLE").stderr
+    )
 
 
 def test_a_crashed_run_closes_nothing(user, site):

@@ -1,6 +1,8 @@
 """`review`, `findings`, `adapter` and `review-to-findings`."""
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -207,7 +209,8 @@ def _settings(options: Mapping[str, Any], file: str | None, *, needs_source: boo
 
 def _review(session: Session, producers: Sequence[str], settings: ReviewSettings) -> ReviewResult:
     try:
-        return reviewing.review(session, producers, settings)
+        with redirect_stdout(sys.stderr):  # What a plugin prints must not spoil our JSON.
+            return reviewing.review(session, producers, settings)
     except Failure as failure:
         failure.status = "BLOCKED" if failure.code == _INVALID else failure.status
         raise
