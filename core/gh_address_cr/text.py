@@ -11,8 +11,9 @@ _INVISIBLE = re.compile(
     "\U000e0000-\U000e007f]"
 )
 _SECRET = re.compile(
-    r"\b(?:gh[pousr]_[\w.-]{20,}|github_pat_\w{20,}|sk-[\w-]{20,}|xox[abprs]-[\w-]{10,}|AKIA[0-9A-Z]{16}"
-    r"|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,})"
+    r"\b(?:gh[pousr]_[\w.-]{20,}|github_pat_\w{20,}|(?:sk|glpat)-[\w-]{20,}|xox[abprs]-[\w-]{10,}"
+    r"|A[KS]IA[0-9A-Z]{16}|AIza[\w-]{35}|pypi-AgE[\w-]{50,}|(?:npm|hf|[rs]k_live)_[A-Za-z0-9]{24,}"
+    r"|eyJ[\w-]{10,1000}+\.[\w-]{10,}+\.[\w-]{10,})"
     r"|-----BEGIN [A-Z ]*PRIVATE KEY-----[\w\s+/=:,]*(?:-----END [A-Z ]*PRIVATE KEY-----)?"
 )
 _SECRET_NAME = re.compile(r"(?:TOKEN|SECRET|PASSWORD|API_KEY)$")

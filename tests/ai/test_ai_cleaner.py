@@ -52,7 +52,9 @@ def test_what_the_page_shows_is_kept(text):
     assert clean(text) == text
 
 
-@pytest.mark.parametrize("unit", ["<!--", "<a ", '<a "', "![", "](", '](a "', "[a]: ", "[", "<?", "&#", "`", " ", "\n"])
+@pytest.mark.parametrize(
+    "unit", ["<!--", "eyJ-", "<a ", '<a "', "![", "](", '](a "', "[a]: ", "[", "<?", "&#", "`", " ", "\n"]
+)
 def test_a_flood_of_one_opening_is_cleaned(unit):
     assert len(clean(unit * 100_000)) <= len(unit) * 100_000
 
@@ -86,3 +88,8 @@ def test_a_link_leads_nowhere_outside_the_folder(tmp_path):
         with pytest.raises(Unreadable):
             folder.locate(path)
     assert [file.name for file in folder.files(folder.locate("."))] == ["own"]
+
+
+@pytest.mark.parametrize("prefix", ["glpat-", "AIza", "ASIA", "npm_", "hf_", "sk_live_"])
+def test_the_tokens_of_other_services_are_masked(prefix):
+    assert clean(f"Use {prefix}{'A1' * 18}.").startswith("Use [redacted]")
