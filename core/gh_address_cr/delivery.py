@@ -24,7 +24,8 @@ def send_review(
     sink, planner = choose_sink(session, settings.sink, SendsReviews)
     assert isinstance(planner, Sink)
     change = source.snapshot.change
-    key = digest(change.head, *producers, bool(result.problems), length=12)
+    # A head is reviewed once, but a partial review may be followed by a whole one, and an objection by approval.
+    key = digest(change.head, *producers, bool(result.problems), result.verdict == "approve", length=12)
     outgoing = OutgoingReview(
         snapshot=source.snapshot,
         diff=source.diff,

@@ -1,5 +1,7 @@
 """`review --sink launchpad`."""
 
+import json
+
 import pytest
 
 from gh_address_cr.api import Finding, Marker, OutgoingReview, Suggestion, find_markers
@@ -41,6 +43,13 @@ def test_inline_comments_summary_and_vote_go_in_one_call_and_only_once(lp, propo
     member.lose_ledger()
     member.review(*findings).ok()
     assert len(proposal.comments) == 1
+
+
+def test_an_approval_replaces_our_objection_to_the_same_head_once(proposal, member):
+    for verdict in ("needs-work", "approve", "approve"):
+        document = json.dumps({"findings": [], "verdict": verdict})
+        member.run("review", "--input", "-", "--sink", "launchpad", stdin=document).ok()
+    assert [comment.vote for comment in proposal.comments] == ["Needs Fixing", "Approve"]
 
 
 def test_findings_joined_on_one_line_are_answered_one_by_one(proposal, member):

@@ -44,6 +44,25 @@ def test_envelopes_and_aliases_give_the_same_finding(project, data):
     assert project.findings(data) == (FOUND,)
 
 
+@pytest.mark.parametrize(
+    ("data", "summary", "verdict"),
+    [
+        ({"findings": [], "summary": " Sound. ", "verdict": "approve"}, "Sound.", "approve"),
+        ({"Issues": [ONE], "Verdict": "NEEDS_WORK"}, "", "needs-work"),
+        ({"results": [], "summary": {"total": 0}, "verdict": "pass"}, "", None),
+        (ONE | {"summary": "Of this finding", "verdict": "approve"}, "", None),
+    ],
+)
+def test_an_envelope_may_give_a_summary_and_a_verdict(project, data, summary, verdict):
+    report = project.report(data)
+    assert (report.summary, report.verdict) == (summary, verdict)
+
+
+def test_any_name_before_a_line_and_column_is_a_file_but_an_hour_is_not(project):
+    found = project.findings("12:30:45: Starting\nconfigure:3:1: Unquoted\nmy notes.md:2:1: Typo\n")
+    assert [finding.path for finding in found] == ["configure", "my notes.md"]
+
+
 def test_one_object_a_line_is_read_whole(project):
     assert project.findings(f"{json.dumps(ONE)}\n\n{json.dumps(ONE)}\n") == (FOUND, FOUND)
 

@@ -81,7 +81,7 @@ def _entries(rows: list[str], others: list[tuple[int, str]], tree: Tree) -> Iter
 
 def _entry(row: str, tree: Tree) -> Entry | None:
     found = _FINDING.fullmatch(row) or _ABOUT_A_FILE.fullmatch(row)
-    if not found or not _is_file_name(found["path"], tree):
+    if not found or not _names_a_file(found, tree):
         return None
     parts, message, level = found.groupdict(), found["message"], None
     if stated := _LEVEL.match(message):
@@ -90,8 +90,11 @@ def _entry(row: str, tree: Tree) -> Entry | None:
     return Entry((found["path"], parts.get("line"), parts.get("column")), parts.get("end"), level, [message])
 
 
-def _is_file_name(name: str, tree: Tree) -> bool:
-    return bool(_LIKE_A_FILE.match(name) and not _ENDS_IN_AN_HOUR.search(name)) or tree.has(name)
+def _names_a_file(found: re.Match[str], tree: Tree) -> bool:
+    """Any name will do before a line and a column, such as `configure` or `my notes.md`."""
+    name = found["path"]
+    is_likely = found.groupdict().get("column") or _LIKE_A_FILE.match(name)
+    return bool(is_likely and not _ENDS_IN_AN_HOUR.search(name)) or tree.has(name)
 
 
 def _is_note_on(entry: Entry, last: Entry) -> bool:

@@ -1,8 +1,11 @@
 """Code-review JSON: a list of findings, bare or in an envelope, or one object a line."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable
+from itertools import chain
+from typing import get_args
 
-from gh_address_cr.api import SEVERITIES, Finding, Report
+from gh_address_cr.api import SEVERITIES, Finding, Report, Verdict
 from gh_address_cr_producers.formats.document import Document
 from gh_address_cr_producers.formats.fields import Fields, Malformed, as_object, each, get, number
 from gh_address_cr_producers.formats.tree import Tree
@@ -15,6 +18,7 @@ ALIASES = {
     "body": ("body", "message", "description"),
 }
 _ENVELOPES = ("findings", "issues", "results")
+_VERDICTS: dict[str, Verdict] = {verdict: verdict for verdict in get_args(Verdict)}
 _REMEDY = (
     'Send [{"title": "...", "body": "...", "path": "a.py", "line": 3}]. '
     "If this is a linter's own JSON, ask it for SARIF, rdjson or checkstyle instead."
@@ -26,20 +30,33 @@ def read(document: Document, tree: Tree) -> Report:
     findings = each(entries, lambda entry: to_finding(_lowered(entry), tree), "Finding", _REMEDY)
     # Scanners such as bandit and semgrep list the files that they could not read beside their results.
     failed = any(isinstance(value, dict) and "results" in value and value.get("errors") for value in document.values)
-    return Report(findings=findings, incomplete="The tool lists `errors` beside its results." if failed else None)
+    return Report(
+        findings=findings,
+        summary=_stated(document, "summary"),
+        verdict=_VERDICTS.get(re.sub("[ _]", "-", _stated(document, "verdict").lower())),
+        incomplete="The tool lists `errors` beside its results." if failed else None,
+    )
 
 
-def _entries(value: object) -> Iterator[object]:
+def _stated(document: Document, key: str) -> str:
+    """What an envelope says of the whole review. Some tools keep counts under `summary`, which are left out."""
+    objects = (_lowered(value) for value in document.values if isinstance(value, dict))
+    values = (fields.get(key) for fields in objects if _lists(fields))
+    return next((value.strip() for value in values if isinstance(value, str)), "")
+
+
+def _lists(fields: Fields) -> list[list[object]]:
+    """An envelope's lists of findings. A finding is no envelope, whatever other keys it has."""
+    if _key(fields, "path") and _key(fields, "line"):
+        return []
+    return [fields[key] for key in _ENVELOPES if isinstance(fields.get(key), list)]
+
+
+def _entries(value: object) -> Iterable[object]:
     if isinstance(value, list):
-        yield from value
-        return
-    fields = _lowered(value) if isinstance(value, dict) else {}
-    lists = [fields[key] for key in _ENVELOPES if isinstance(fields.get(key), list)]
-    if not lists or (_key(fields, "path") and _key(fields, "line")):
-        yield value
-        return
-    for entries in lists:
-        yield from entries
+        return value
+    lists = _lists(_lowered(value)) if isinstance(value, dict) else []
+    return chain(*lists) if lists else [value]
 
 
 def _lowered(entry: object) -> Fields:
