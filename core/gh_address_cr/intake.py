@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from gh_address_cr.diff import rows
 from gh_address_cr.errors import Failure
 from gh_address_cr.ledger.events import Decided, Reported
 from gh_address_cr.ledger.state import State
 from gh_address_cr.markers import Marker
 from gh_address_cr.model.decisions import FIXES, Decision
 from gh_address_cr.model.findings import Finding, Report
+from gh_address_cr.model.forge import Diff
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.reviews import ReviewSettings
 from gh_address_cr.policy.filters import within
@@ -50,9 +52,12 @@ class Intake:
             )
             # Silence about a finding means nothing in a partial run, or in one of another head.
             syncs = self._settings.sync and complete and head == self._head
-            if closings := tuple(self._closings(name, report, {f.id for f in found}, state, syncs=syncs)):
+            unreported = list(self._unreported(name, {finding.id for finding in found}, state))
+            if closings := tuple(self._closings(unreported, report, syncs=syncs)):
                 self._session.ledger.record(Decided(decisions=closings))
-        self.findings += kept
+        # What a run did not cover still stands, and goes out with it in case an earlier delivery failed.
+        standing = [f for _, f in unreported if not _covers(report, f) and f.id not in report.fixed]
+        self.findings += kept + standing
         self.closed += (decision.item for decision in closings)
         self.left_out += len(found) - len(kept)
 
@@ -63,21 +68,24 @@ class Intake:
         item = self._view.by_id.get(finding)
         return bool(item and item.marker and item.marker.decision in FIXES)
 
+    def _unreported(self, name: str, reported: set[str], state: State) -> Iterator[tuple[Item, Finding]]:
+        """This source's earlier findings that nobody has dealt with, and of which this run says nothing."""
+        for item in self._view.items:
+            if item.finding and item.finding.source == name and item.id not in reported and _is_untouched(item, state):
+                yield item, item.finding
+
     def _closings(
-        self, name: str, report: Report, reported: set[str], state: State, *, syncs: bool
+        self, unreported: Sequence[tuple[Item, Finding]], report: Report, *, syncs: bool
     ) -> Iterator[Decision]:
         confirmed = set(report.fixed)
-        at = f" at {self._head[:7]}" if self._head else ""
-        for item in self._view.items:
-            finding = item.finding
-            if not finding or finding.source != name or item.id in reported or not _is_untouched(item, state):
-                continue
-            if item.id in confirmed or (syncs and (report.covered is None or finding.path in report.covered)):
-                marker = Marker(
-                    "answer", digest(item.id, self._head, length=12), "fix", evidence="rerun", item=item.token
+        reply = f"Fixed: no longer reported{f' at {self._head[:7]}' if self._head else ''}."
+        for item, finding in unreported:
+            if item.id in confirmed or (syncs and _covers(report, finding)):
+                key = digest(item.id, self._head, length=12)
+                marker = Marker("answer", key, "fix", evidence="rerun", item=item.token)
+                yield Decision(
+                    item=item.id, word="fix", reply=reply, marker=marker, agent=finding.source, automatic=True
                 )
-                reply = f"Fixed: no longer reported{at}."
-                yield Decision(item=item.id, word="fix", reply=reply, marker=marker, agent=name, automatic=True)
 
     def _current_head(self) -> str | None:
         """Offline, a checkout of the branch knows better than the last read, since that is where tools run."""
@@ -106,7 +114,26 @@ class Intake:
             # A passing fault must not rename every finding, which would post them all again.
             if self._settings.offline or head != self._head or failure.code == "SOURCE_UNAVAILABLE":
                 return {}
-            raise
+            if (shown := _shown_by(self._source.diff, findings)) is None:
+                raise
+            return shown
+
+
+def _shown_by(diff: Diff, findings: Sequence[Finding]) -> dict[str, bytes] | None:
+    """The files as far as *diff* shows them, unless it leaves out a line that *findings* flag."""
+    shown = {file.path: {row.new: row.text for row in rows(file.patch or "") if row.new} for file in diff.files}
+    for finding in findings:
+        flagged = range(finding.line, (finding.end_line or finding.line) + 1) if finding.line else ()
+        if any(line not in shown.get(finding.path, ()) for line in flagged):
+            return None
+    return {
+        path: "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1)).encode()
+        for path, lines in shown.items()
+    }
+
+
+def _covers(report: Report, finding: Finding) -> bool:
+    return report.covered is None or finding.path in report.covered
 
 
 def _is_untouched(item: Item, state: State) -> bool:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from harness import FILE, Terminal, source
+from standins.github import Fault
 from standins.launchpad import LaunchpadTwin
 from standins.model import finding, reviewer, submit
 
@@ -57,6 +58,52 @@ def test_what_was_raised_or_rejected_is_told_to_the_model_and_never_posted_again
     prompt = model.requests[-2].prompt
     assert "[rejected]" in prompt and "load never returns None" in prompt
     assert len(user.pull.threads) == 2
+
+
+@pytest.mark.parametrize("body", ["It fails.", "In other words."])
+def test_another_machine_does_not_post_a_finding_again(user, model, body):
+    bug = finding(FILE, 30, "value_30 = load(30, 0)", "The loaded value may be missing when the cache is still cold")
+    model.script = reviewer(bug)
+    user.review("--sink", "github").ok()
+    user.lose_ledger()
+    model.script = reviewer(bug | {"body": body})
+    user.review("--sink", "github").ok()
+    assert (len(user.pull.threads), len(user.pull.reviews)) == (1, 1)
+
+
+def test_a_like_finding_on_another_line_is_new_although_the_first_was_rejected(user, model):
+    model.script = reviewer(BUG | {"title": "value_3 may be None"})
+    user.review("--sink", "github").ok()
+    user.run("address")
+    user.answer("F1 reject: It never is").ok()
+    model.script = reviewer(finding(FILE, 5, "value_5 = load(5, 0)", "value_5 may be None"))
+    user.review("--sink", "github").ok()
+    assert [thread.line for thread in user.pull.threads] == [3, 5]
+
+
+def test_findings_whose_delivery_failed_go_out_with_the_next_review(tmp_path, model):
+    model.script = reviewer(finding("greet.py", 2, 'return "Hello " + name'))
+    with LaunchpadTwin() as launchpad:
+        proposal = launchpad.add_proposal()
+        proposal.drafts[proposal.diffs[0].id] = {"7": "Unfinished"}
+        user = Terminal(tmp_path, tmp_path, launchpad.env(), [proposal.web_url])
+        user.run("review", *model.flags(), "--sink", "launchpad").fails(5, "UNSENT_DRAFTS")
+        proposal.drafts.clear()
+        model.script = reviewer()  # It has been told not to report them again.
+        user.run("review", *model.flags(), "--sink", "launchpad").ok()
+    assert [(c.vote, list(c.inline_comments)) for c in proposal.comments] == [("Needs Fixing", ["8"])]
+
+
+def test_an_outage_of_the_source_neither_stops_a_review_nor_renames_its_findings(user, model, twin, tmp_path):
+    model.script = reviewer(BUG)
+    twin.intercept = lambda request: Fault.ERROR_BEFORE if re.search("info/refs|contents|Blob", str(request)) else None
+    elsewhere = Terminal(tmp_path, tmp_path, user.env, user.target)
+    done = elsewhere.run("review", *model.flags(), "--sink", "github").ok()
+    assert "only the diff was reviewed" in done.json["summary"]
+    twin.intercept = lambda request: None
+    user.lose_ledger()
+    user.run("review", "--input", "-", "--source", "ai", "--sink", "github", stdin=json.dumps(BUG)).ok()
+    assert len(user.pull.threads) == 1
 
 
 def test_a_local_branch_is_reviewed_and_gated(user, model):

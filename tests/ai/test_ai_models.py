@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gh_address_cr_producers.ai.models import build_model, endpoints
+from gh_address_cr_producers.ai.models import endpoints
 from harness import FILE
 from standins.model import KEYS, Call, Status, finding, reviewer, submit, turns
 
@@ -54,19 +54,6 @@ def test_the_next_model_takes_over_when_one_fails(user, model, failure):
     model.script = lambda request: failure if request.model == "first" else reviewer(BUG)(request)
     assert BUG["title"] in user.review("--model", "openai:second", model="openai:first").ok().stdout
     assert [model.requests[0].model, model.requests[-1].model] == ["first", "second"]
-
-
-def test_a_program_can_build_one_model_with_fallbacks(model):
-    import asyncio
-
-    from pydantic_ai import Agent
-
-    async def ask():
-        async with Agent(build_model(["openai:first", "openai:second"], model.url, {})) as agent:
-            return (await agent.run("Hello")).output
-
-    model.script = lambda request: Status(401) if request.model == "first" else "Hello from the second"
-    assert asyncio.run(ask()) == "Hello from the second"
 
 
 def test_the_model_comes_from_the_flag_then_the_variable_then_the_config(user, model, twin):

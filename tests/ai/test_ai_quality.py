@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 
 from harness import FILE, ROOT, source
-from standins.model import finding, refute, reviewer, submit
+from standins.model import Call, finding, refute, reviewer, submit
 
 
 def bug(line, **more):
@@ -49,6 +49,29 @@ def test_a_finding_is_dropped_only_on_evidence_that_is_really_in_the_code(user, 
     assert list(inline(user)) == [2, 3]
     assert "It is loaded again." in dropped(user)["Problem 1"]
     assert model.requests[1].turn == 0
+
+
+def test_a_check_that_upholds_a_finding_may_quote_code_too(user, model):
+    check = {"finding": 1, "reason": "It does fail.", "outcome": "stands", "path": FILE, "quote": "load(1, 0)"}
+    model.script = lambda r: Call("submit_review", {"checks": [check]}) if r.is_verifying else submit(bug(1))
+    user.review("--sink", "github").ok()
+    assert list(inline(user)) == [1]
+
+
+def test_a_finding_with_no_quote_needs_a_real_line_and_may_replace_only_that(user, model):
+    model.script = reviewer(
+        finding(FILE, 2, None, "One line", suggestion="value_2 = 0"),
+        finding(FILE, 4, None, "Two lines", suggestion="value_4 = 0\nvalue_5 = 0"),
+        finding(FILE, 900, None, "Past the end"),
+    )
+    user.review("--sink", "github").ok()
+    assert list(inline(user)) == [2, 4] and set(dropped(user)) == {"Past the end"}
+    assert "```suggestion\nvalue_2 = 0\n```" in inline(user)[2] and "```suggestion" not in inline(user)[4]
+
+
+def test_an_objection_stands_on_minor_findings_too(user, model):
+    model.script = reviewer(bug(1, severity="P3"))
+    assert user.review().ok().json["verdict"] == "needs-work"
 
 
 def test_findings_on_deleted_code_and_on_crlf_files_find_their_place(repo, author_of, model):

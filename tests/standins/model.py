@@ -85,7 +85,7 @@ class Request:
 
     @property
     def is_verifying(self):
-        return "refuted" in self.tools.get("submit_review", {}).get("properties", {})
+        return "checks" in self.tools.get("submit_review", {}).get("properties", {})
 
 
 def finding(path, line, quote, title="The value may be missing", severity="P1", **more):
@@ -105,7 +105,7 @@ def submit(*findings, **more):
 
 
 def refute(*refuted, **more):
-    return Call("submit_review", {"refuted": list(refuted)} | more)
+    return Call("submit_review", {"checks": [{"outcome": "refuted"} | entry for entry in refuted]} | more)
 
 
 def reviewer(*findings, **more):

@@ -66,6 +66,7 @@ def _posted_findings(thread: Thread, state: State) -> Iterator[Item]:
                     title=excerpt(without_markers(comment.body).partition("\n")[0], 200),
                     body=without_markers(comment.body),
                     path=thread.path,
+                    line=thread.line,
                     head=thread.commit,
                 )
                 item = _finding(finding, state)

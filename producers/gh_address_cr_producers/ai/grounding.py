@@ -32,13 +32,16 @@ class Code:
         self._head, self._skipped = head, skipped
 
     def ground(self, claim: Claim) -> Finding | str:
-        """The finding at the place where its quote really is, or why there is none."""
+        """The finding at the place where its quote really is, or else on its line. Text says why there is none."""
         path = self._path(claim.path)
         if path is None or path in self._skipped:
             return "its file does not exist or is not under review"
-        found = self._find(path, claim.quote, claim.line)
+        if claim.quote:
+            found = self._find(path, claim.quote, claim.line)
+        else:
+            found = [line for line in self._sides(path)[0] if line.number == claim.line]
         if not found:
-            return "the code that it quotes is not in the file"
+            return f"the {'code that it quotes' if claim.quote else 'line that it names'} is not in the file"
         first, last = found[0].number, found[-1].number
         return Finding(
             title=claim.title,
@@ -109,16 +112,17 @@ def _runs(lines: Sequence[Line], quote: Sequence[str]) -> list[Sequence[Line]]:
 
 
 def _suggestion(claim: Claim, found: Sequence[Line]) -> Suggestion | None:
-    """A suggestion replaces whole lines, so one is kept only if the model quoted exactly those."""
+    """A suggestion replaces whole lines, so the model must have quoted exactly those, or given one line for one."""
     first, last = found[0].number, found[-1].number
     if not claim.suggestion or found[0].is_removed or first is None or last != first + len(found) - 1:
         return None
-    if _stripped(claim.quote) != [line.text.strip() for line in found]:
+    quote, text = claim.quote or "", claim.suggestion.replace("\r\n", "\n").strip("\n")
+    fits = _stripped(quote) == [line.text.strip() for line in found] if quote else "\n" not in text
+    if not fits:
         return None
-    text = claim.suggestion.replace("\r\n", "\n").strip("\n")
     # A model that left the indentation off its quote has left it off the replacement too.
     indent = found[0].text[: len(found[0].text) - len(found[0].text.lstrip())]
-    if indent and not (claim.quote.lstrip("\n").startswith(indent) or text.startswith(indent)):
+    if indent and not (quote.lstrip("\n").startswith(indent) or text.startswith(indent)):
         if "\n" in text:
             return None
         text = indent + text.lstrip()

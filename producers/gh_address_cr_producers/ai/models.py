@@ -66,14 +66,6 @@ def endpoints(names: Sequence[str], base_url: str | None, env: Mapping[str, str]
     return tuple(_endpoint(name.strip(), base_url, env) for name in names)
 
 
-def build_model(names: Sequence[str], base_url: str | None, env: Mapping[str, str]) -> Model:
-    """One model that tries *names* in order whenever a request fails. Use it within one event loop."""
-    models = [connect(endpoint) for endpoint in endpoints(names, base_url, env)]
-    from pydantic_ai.models.fallback import FallbackModel
-
-    return FallbackModel(*models) if len(models) > 1 else models[0]
-
-
 def connect(endpoint: Endpoint) -> Model:
     """The model at *endpoint*. Nothing is sent yet."""
     is_anthropic = endpoint.wire == "anthropic"

@@ -102,7 +102,8 @@ class _Passes:
     async def _verify(self, part: Part, result: PartResult) -> PartResult:
         prompt = prompts.verify_prompt(self._job.workspace, part, result.summary, result.findings)
         answer = await self._panel.ask(self._verifier, prompt)
-        proved = {entry.finding: entry for entry in answer.refuted if self._code.holds(entry.path, entry.quote)}
+        refutations = (check for check in answer.checks if check.outcome == "refuted")
+        proved = {check.finding: check for check in refutations if self._code.holds(check.path, check.quote)}
         kept, refuted = [], []
         for number, finding in enumerate(result.findings, 1):
             if proof := proved.get(number):

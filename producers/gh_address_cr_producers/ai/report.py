@@ -32,10 +32,11 @@ def build_report(
     if gaps and not results:
         raise _no_review(gaps, outcome)
     found = [finding for result in results for finding in result.findings]
-    findings, reduced = reduce_findings(found, request.earlier, cap)
-    dropped = [*(entry for result in results for entry in result.dropped), *reduced]
     fixed = tuple(id_ for result in results for id_ in result.fixed)
-    unfixed = [old.finding for old in request.earlier if old.outcome in OPEN and old.finding.id not in fixed]
+    earlier = [old for old in request.earlier if old.finding.id not in fixed]
+    unfixed = [old.finding for old in earlier if old.outcome in OPEN]
+    findings, reduced = reduce_findings(found, earlier, request.source.snapshot.change.head, cap)
+    dropped = [*(entry for result in results for entry in result.dropped), *reduced]
     paragraphs = [
         _prose(results),
         *notes,
@@ -67,8 +68,9 @@ def _no_review(gaps: Sequence[str], outcome: Outcome) -> Failure:
 
 def _verdict(results: Sequence[PartResult], standing: Sequence[Finding], *, is_whole: bool) -> Verdict:
     """Approval takes every part's own. An objection whose findings all fell neither approves nor blocks."""
-    objects_in_prose = any(each.verdict == "needs-work" and not (each.findings or each.dropped) for each in results)
-    if objects_in_prose or any(not finding.minor for finding in standing):
+    objections = [result for result in results if result.verdict == "needs-work"]
+    objects_in_prose = any(not (result.findings or result.dropped) for result in objections)
+    if objects_in_prose or (objections and standing) or any(not finding.minor for finding in standing):
         return "needs-work"
     return "approve" if is_whole and {result.verdict for result in results} == {"approve"} else "abstain"
 

@@ -14,9 +14,9 @@ class Claim(BaseModel):
 
     path: _Text = Field(description="The file, as the diff names it.")
     line: int = Field(description="The number of the first quoted line in the new file.")
-    quote: _Text = Field(description="The faulty line or lines, copied exactly, without numbers or diff signs.")
+    quote: str | None = Field(None, description="The faulty lines, copied exactly, without numbers or diff signs.")
     title: _Text = Field(description="The problem in one short sentence.")
-    body: str = Field(description="The input or state that triggers it, and what then goes wrong.")
+    body: str = Field("", description="The input or state that triggers it, and what then goes wrong.")
     severity: Literal["P0", "P1", "P2", "P3", "P4"]
     suggestion: str | None = Field(None, description="Code to replace the quoted lines whole. Only if you are sure.")
 
@@ -30,17 +30,18 @@ class Draft(BaseModel):
     fixed: list[str] = Field([], description="The ids of open earlier findings that you saw are fixed.")
 
 
-class Refutation(BaseModel):
-    """Why one finding is wrong."""
+class Check(BaseModel):
+    """What you made of one finding."""
 
     finding: int = Field(description="Its number.")
     reason: _Text
-    path: str = Field(description="The file that holds the counter-evidence.")
-    quote: str = Field(description="The code that proves it wrong, copied exactly.")
+    outcome: Literal["stands", "refuted"]
+    path: str = Field("", description="If refuted: the file that holds the counter-evidence.")
+    quote: str = Field("", description="If refuted: the code that proves it wrong, copied exactly.")
 
 
 class Verification(BaseModel):
     """Hand in the result of your check. This ends your work."""
 
-    refuted: list[Refutation] = Field([], description="Only findings that you proved wrong. All others stand.")
+    checks: list[Check] = Field([], description="One for each finding.")
     summary: str = Field("", description="If you refuted any: the review's summary, corrected.")
