@@ -43,7 +43,7 @@ def login(invocation: Invocation, output: Path | None) -> None:
     sys.stdin.readline()
     token, secret = _exchange(client, "+access-token", secret, oauth_token=token)
 
-    file = (output or platformdirs.user_config_path(PROGRAM) / "launchpad.env").absolute()
+    file = (output or platformdirs.user_config_path(PROGRAM, appauthor=False) / "launchpad.env").absolute()
     settings = {"LP_ACCESS_TOKEN": token, "LP_ACCESS_SECRET": secret, "LP_CONSUMER_KEY": client.consumer_key}
     _save(file, settings | {"LP_API_ROOT": client.instance.api})
     invocation.warn("Saved the token. To load it into this shell and check it, run:")

@@ -4,6 +4,7 @@ An inline comment's key is a line number in the whole diff, headers included. Th
 `str.splitlines`, so one of git's lines that holds a form feed or a lone CR takes several numbers.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -47,17 +48,22 @@ class Anchors:
     """The lines of new code that the web page shows, and so can carry a comment."""
 
     def __init__(self, diff: str) -> None:
-        self._files: dict[str, dict[int, Place]] = {}
+        self._files: dict[str, list[Place]] = {}
         for place in places(diff):
             if not place.shown:
                 break
             if place.row.new is not None:
-                self._files.setdefault(place.path, {}).setdefault(place.row.new, place)
+                self._files.setdefault(place.path, []).append(place)
 
     def find(self, path: str, first: int, last: int) -> Place | None:
         """The one line that stands for a range: the first that the change added, else the first that is shown."""
-        inside = [place for line, place in self._files.get(path, {}).items() if first <= line <= last]
+        shown = self._files.get(path, [])
+        inside = shown[bisect_left(shown, first, key=_new_line) : bisect_right(shown, last, key=_new_line)]
         return min(inside, key=lambda place: place.row.kind != "added", default=None)
+
+
+def _new_line(place: Place) -> int:
+    return place.row.new or 0
 
 
 def thread_id(diff_id: int, key: str) -> str:
