@@ -208,11 +208,13 @@ class ChangedFile(TypedDict):
 
 
 class SelectedItem(TypedDict):
-    item_id: str
+    """Every field is null if nothing is left to work on."""
+
+    item_id: str | None
     path: str | None
     line: int | None
-    comment_excerpt: Untrusted
-    comment_excerpt_truncated: bool
+    comment_excerpt: Untrusted | None
+    comment_excerpt_truncated: bool | None
     full_comment_command: str | None
 
 
@@ -226,7 +228,7 @@ class Context(TypedDict):
     pull_request: PullRequest
     checks: Checks
     changed_files: list[ChangedFile]
-    selected_item: SelectedItem | None
+    selected_item: SelectedItem
 
 
 class ReviewCounts(TypedDict, total=False):
@@ -412,6 +414,7 @@ class Answered(Action, total=False):
     published: bool
     submit: Action
     item_ids: list[str]
+    deleted_item_ids: list[str]
     accepted_count: int
     matched_count: int
     failed_count: int

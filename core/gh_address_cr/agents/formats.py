@@ -9,8 +9,8 @@ import cattrs
 from cattrs.gen import make_dict_structure_fn
 
 from gh_address_cr.errors import Failure, bad_input
+from gh_address_cr.model.leases import PROTOCOL
 
-PROTOCOL = "1.1"
 Resolution = Literal["fix", "clarify", "defer", "reject"]
 RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
 _T = TypeVar("_T")

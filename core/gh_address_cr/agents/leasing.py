@@ -4,20 +4,20 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import attrs
 
 from gh_address_cr.errors import NOT_ELIGIBLE, Failure
 from gh_address_cr.ledger.claims import Classified, Leased, LeaseEnded
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.leases import Lease
-from gh_address_cr.policy.next_step import by_urgency
+from gh_address_cr.model.leases import DEFAULT_AGENT, Lease
+from gh_address_cr.policy.gate import GateVerdict
+from gh_address_cr.policy.next_step import Step, by_urgency, next_step
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.session import Session, View
 from gh_address_cr.suggest import command
 
-ROLES = ("coordinator", "review_producer", "triage", "fixer", "verifier", "publisher", "gatekeeper")
 _READ_ONLY = {"triage", "verifier", "review_producer", "gatekeeper"}
 _TERM = timedelta(hours=1)
 
@@ -48,6 +48,20 @@ def queue(view: View, now: datetime) -> list[Item]:
     """The blocking items that wait for somebody, the most urgent first."""
     waiting = (item for item in view.items if item.standing is Standing.OPEN and item.blocks)
     return sorted((item for item in waiting if not view.state.claims.holder(item.id, now)), key=by_urgency)
+
+
+def free_step(view: View, verdict: GateVerdict) -> Step:
+    """The next step that no lease refuses. Suggested commands name no agent, so they act as the default one."""
+    taken = {lease.item: lease for lease in at_work(view, datetime.now(UTC)) if lease.agent != DEFAULT_AGENT}
+    leased = {b.item.id: b.item for b in verdict.blockers if b.item and b.item.needs_decision and b.item.id in taken}
+    free = tuple(blocker for blocker in verdict.blockers if not (blocker.item and blocker.item.id in leased))
+    step = next_step(view.snapshot, GateVerdict(free, verdict.advisory))
+    if not leased or step.kind not in ("wait", "run_final_gate"):
+        return step
+    item = min(leased.values(), key=by_urgency)
+    lease = taken[item.id]
+    why = f"{item.name} is leased to {lease.agent} until {lease.expires_at}. Wait, or respond if that is you."
+    return Step("wait", why, item=item)
 
 
 def expire(session: Session, now: datetime) -> list[Lease]:
@@ -114,8 +128,8 @@ class Desk:
             item
             for item in self.view.items
             if item.thread and item.standing is Standing.OPEN and item.blocks and (not paths or item.path in paths)
-            if self._claims.classified.get(item.id, "fix") == "fix" and not self._rival(item)
             if not (lease := self._claims.holder(item.id, self._now)) or self._is_own(lease)
+            if self._claims.classified.get(item.id, "fix") == "fix" and not self._rival(item)
         ]
         if not threads:
             raise self._nothing(f"No open thread of {self.view.target} is free to be fixed in a batch.")

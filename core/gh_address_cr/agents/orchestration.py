@@ -26,15 +26,15 @@ def current(session: Session) -> Orchestration:
     raise Failure("ORCHESTRATION_NOT_STARTED", f"No run has been started on {session.target}.", command=start)
 
 
-def begin(session: Session, run: Orchestration, now: datetime) -> list[str]:
-    """Make *run* the current one, and return the queue. Dispatches that are out stay out."""
+def begin(session: Session, run: Orchestration, now: datetime) -> int:
+    """Make *run* the current one, and count the queue. Dispatches that are out stay out."""
     with session.exclusive():
         view = session.read()
         earlier = view.state.claims.orchestration
         if earlier and earlier.finished and not any(item.blocks for item in view.items):
             raise _locked(earlier)
         session.ledger.record(Orchestrated(run=attrs.evolve(run, finished=False)))
-        return [item.id for item in leasing.queue(view, now)]
+        return len(leasing.queue(view, now))
 
 
 def dispatches(view: View, now: datetime) -> list[Lease]:

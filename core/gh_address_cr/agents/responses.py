@@ -1,7 +1,8 @@
 """Holds an agent's response against its lease, and turns it into a proposal."""
 
 import math
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -27,10 +28,18 @@ from gh_address_cr.model.decisions import Proposal, Validation
 from gh_address_cr.model.leases import Lease, Profile
 from gh_address_cr.policy.stacks import current_binding, layers, stack_problem
 from gh_address_cr.session import Session, View
+from gh_address_cr.suggest import command
 from gh_address_cr.text import redact
 from gh_address_cr.validation import parse_validation, reported
 
 _SIDE_EFFECTS = ("github_side_effects", "reply_posted", "reply_url", "thread_resolved", "resolved_thread_id")
+_INVALID_BATCH = "INVALID_BATCH_RESPONSE_JSON"
+_BATCH_REJECTED = "BATCH_ACTION_REJECTED"
+_BATCH_CODES = {
+    "MISSING_AGENT_ID": "MISSING_BATCH_AGENT_ID",
+    "MISSING_ITEMS": "BATCH_ITEMS_REQUIRED",
+    "MISSING_LEASE_ID": "MISSING_BATCH_ITEM_LEASE_ID",
+}
 
 
 def read_response(name: str) -> ActionResponse:
@@ -42,16 +51,20 @@ def read_response(name: str) -> ActionResponse:
 
 
 def read_batch(name: str) -> BatchActionResponse:
-    data = read_json(name, "INVALID_BATCH_RESPONSE_JSON", missing="BATCH_RESPONSE_FILE_NOT_FOUND")
-    with _rejecting("batch_action_response", "BATCH_ACTION_REJECTED", unless=("INVALID_BATCH_RESPONSE_JSON",)):
-        batch = parse(BatchActionResponse, data, "INVALID_BATCH_RESPONSE_JSON", "The batch")
+    data = read_json(name, _INVALID_BATCH, missing="BATCH_RESPONSE_FILE_NOT_FOUND")
+    try:
+        batch = parse(BatchActionResponse, data, _INVALID_BATCH, "The batch")
+        if not batch.items:
+            raise bad_input("BATCH_ITEMS_REQUIRED", "The batch has no items.", "Start from `agent next --batch`.")
+        if {word.strip().lower() for word in (batch.resolution, *(row.resolution for row in batch.items))} != {"fix"}:
+            remedy = "Take the others out, and decline each with `agent resolve ITEM --disposition`."
+            raise bad_input("BATCH_UNSUPPORTED_RESOLUTION", "A batch holds only fixes.", remedy)
+    except Failure as failure:
+        failure.code, failure.status = _BATCH_CODES.get(failure.code, failure.code), _BATCH_REJECTED
+        raise
+    with _rejecting("batch_action_response", _BATCH_REJECTED):
         for part in (data, data.get("common") or {}, *data["items"]):
             _refuse_side_effects(part)
-    if not batch.items:
-        raise bad_input("MISSING_ITEMS", "The batch has no items.", "Start from `agent next --batch`.")
-    if {word.strip().lower() for word in (batch.resolution, *(row.resolution for row in batch.items))} != {"fix"}:
-        remedy = "Take the others out, and decline each with `agent resolve ITEM --disposition`."
-        raise bad_input("BATCH_UNSUPPORTED_RESOLUTION", "A batch holds only fixes.", remedy)
     replies = map(_own_reply, batch.items)
     if bare := [f"items[{index}]" for index, reply in enumerate(replies) if not (reply.summary and reply.why)]:
         message = f"Each item needs its own `summary` and `why`: see {', '.join(bare)}."
@@ -86,8 +99,13 @@ def submit_batch(session: Session, batch: BatchActionResponse, terms: Terms) -> 
         evidence = _over(attrs.evolve(row, fix_reply=_own_reply(row)), batch.common)
         return attrs.evolve(_fix(view, lease, evidence, ""), origin=lease.item)
 
-    with _rejecting("batch_action_response", "BATCH_ACTION_REJECTED"):
-        return settle(session, lambda view: [proposal(view, row) for row in batch.items], terms)
+    try:
+        with _rejecting("batch_action_response", _BATCH_REJECTED):
+            return settle(session, lambda view: [proposal(view, row) for row in batch.items], terms)
+    except Failure as failure:
+        if failure.code in ("STALE_REQUEST_CONTEXT", "EXPIRED_LEASE"):  # Of every row, as a rule.
+            failure.command = command(session.target, "agent next", "--batch --agent-id", shlex.quote(batch.agent_id))
+        raise
 
 
 def validations_of(evidence: FixEvidence) -> tuple[Validation, ...]:
@@ -109,13 +127,16 @@ def validations_of(evidence: FixEvidence) -> tuple[Validation, ...]:
     return tuple(found)
 
 
+def reports_of(validations: Iterable[Validation]) -> tuple[ValidationReport, ...]:
+    return tuple(ValidationReport(command=v.command, result="passed", duration=v.duration) for v in validations)
+
+
 def profile_evidence(profile: Profile) -> FixEvidence:
     words = {name: getattr(profile, name) for name in attrs.fields_dict(FixReply) if name != "commit_hash"}
-    reports = (ValidationReport(command=v.command, result="passed", duration=v.duration) for v in profile.validations)
     return FixEvidence(
         commit_hash=profile.commit,
         files=profile.files,
-        validation_commands=tuple(reports),
+        validation_commands=reports_of(profile.validations),
         fix_reply=FixReply(commit_hash=profile.commit, **words),
     )
 
@@ -151,13 +172,6 @@ def _fix(view: View, lease: Lease, evidence: FixEvidence, note: str) -> Proposal
     }
     if gap := next((field for field, value in needed.items() if not value), None):
         raise bad_input(f"MISSING_{gap.upper()}", f"The fix of {lease.item} has no `{gap}`.", "Fill it in.")
-    if problem := stack_problem(view.snapshot, needed=view.state.stacked):
-        raise problem
-    if lease.binding != current_binding(view.snapshot):
-        remedy = "Validate at the new head, ask for the item again, and send the same response."
-        raise _lease_fault(
-            "STALE_REQUEST_CONTEXT", lease, "is for another revision of the stack", remedy, "stack_refresh"
-        )
     return proposal
 
 
@@ -174,8 +188,13 @@ def _lease(session: Session, view: View, row: ActionResponse | BatchItem, agent:
     if lease.request_id != row.request_id:
         remedy = "Correct `request_id`."
         raise _lease_fault("STALE_REQUEST_CONTEXT", lease, f"is for {lease.request_id}", remedy, "action_response")
-    if row.item_id and view.id_of(row.item_id) != lease.item:
+    if row.item_id not in ("", lease.item) and row.item_id.upper() != view.state.aliases.get(lease.item):
         raise _lease_fault("ITEM_ID_MISMATCH", lease, f"is not for {row.item_id}", "Correct `item_id`.")
+    if problem := stack_problem(view.snapshot, needed=view.state.stacked):
+        raise problem
+    if lease.binding != current_binding(view.snapshot):
+        remedy = "Check your answer at the new head, ask for the item again, and send the same response."
+        raise _lease_fault("STALE_REQUEST_CONTEXT", lease, "predates a change of the stack", remedy, "stack_refresh")
     return lease
 
 
@@ -225,7 +244,7 @@ def _over(own: FixEvidence, shared: FixEvidence) -> FixEvidence:
 
 
 def _refuse_side_effects(data: dict[str, Any]) -> None:
-    if claimed := [key for key in _SIDE_EFFECTS if data.get(key)]:
+    if claimed := [key for key in _SIDE_EFFECTS if key in data]:
         message = f"The response has `{claimed[0]}`, but only `agent publish` replies and resolves."
         raise bad_input("DIRECT_GITHUB_SIDE_EFFECT_FORBIDDEN", message, "Take it out.")
 

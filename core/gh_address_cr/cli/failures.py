@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from gh_address_cr import PROGRAM
 from gh_address_cr.cli import wire
 from gh_address_cr.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
 from gh_address_cr.model.forge import Target
@@ -9,16 +10,16 @@ from gh_address_cr.suggest import command
 from gh_address_cr.text import redact
 
 # What an agent can put right by itself. Anything else is the environment's, or the target's.
-_OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "resolve_axis")
+_OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "fixer", "resolve_axis")
 
 
 def failure_document(failure: Failure, target: Target | None, status: str | None = None) -> dict[str, Any]:
-    advice, waiting_on = redact(str(failure)), failure.waiting_on or ""
-    is_own_work = (
-        waiting_on in _OWN_WORK
-        or waiting_on.endswith(("_evidence", "_response", "_input"))
-        or (failure.exit_code in (BAD_INPUT, NOT_ELIGIBLE) and waiting_on != "pr_scope")
-    )
+    """*status* is the command's own word for a refusal."""
+    advice, is_own_work = redact(str(failure)), _is_own_work(failure)
+    # With no command that clears it, this one says how things stand.
+    look = command(target, "address") if is_own_work or failure.waiting_on == "pr_scope" else f"{PROGRAM} doctor"
+    if failure.waiting_on in ("pr_scope", "session"):
+        status = "FAILED"  # The command never got as far as refusing anything.
     return {
         "status": failure.status or status or ("FAILED" if failure.exit_code == BAD_INPUT else "BLOCKED"),
         "reason_code": failure.code,
@@ -26,7 +27,7 @@ def failure_document(failure: Failure, target: Target | None, status: str | None
         "exit_code": failure.exit_code,
         "next_action": advice,
         **wire.names(target),
-        "remediation": {"summary": redact(failure.remedy or failure.message), "command": failure.command},
+        "remediation": {"summary": redact(failure.remedy or failure.message), "command": failure.command or look},
         "item_id": None,
         "item_kind": None,
         "artifact_path": None,
@@ -39,6 +40,15 @@ def failure_document(failure: Failure, target: Target | None, status: str | None
             "requires_human": not is_own_work,
         },
         "context": {},
-        "commands": {"address": command(target, "address"), "final_gate": command(target, "final-gate")},
+        "commands": wire.templates(target),
         **failure.details,
     }
+
+
+def _is_own_work(failure: Failure) -> bool:
+    waiting_on = failure.waiting_on or ""
+    if waiting_on in _OWN_WORK or waiting_on.endswith(("_evidence", "_response", "_input")):
+        return True
+    return failure.code == "STALE_REQUEST_CONTEXT" or (
+        failure.exit_code in (BAD_INPUT, NOT_ELIGIBLE) and waiting_on != "pr_scope"
+    )

@@ -4,7 +4,6 @@ import re
 import shlex
 import subprocess
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,19 +18,19 @@ from gh_address_cr.agents.formats import (
     FixReply,
     LoopRequest,
     Resolution,
-    ValidationReport,
     as_json,
     parse,
 )
-from gh_address_cr.agents.responses import fix_proposal, validations_of
-from gh_address_cr.agents.settling import Terms, settle
+from gh_address_cr.agents.responses import fix_proposal, reports_of, validations_of
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import options
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
 from gh_address_cr.cli.publication import remaining
+from gh_address_cr.deciding import decide
 from gh_address_cr.errors import bad_input
 from gh_address_cr.inputs import read_json
 from gh_address_cr.model.decisions import Proposal
+from gh_address_cr.model.leases import DEFAULT_AGENT
 from gh_address_cr.suggest import command
 from gh_address_cr.text import json_text, redact
 from gh_address_cr.validation import parse_validation
@@ -97,13 +96,10 @@ def _answer(given: dict[str, Any]) -> _Answer:
     evidence = FixEvidence()
     if given["resolution"] == "fix":
         options.require("MISSING_VALIDATION_COMMANDS", validation_cmd=given["validations"])
-        passed = map(parse_validation, given["validations"])
         words = {name: given[name].strip() for name in attrs.fields_dict(FixReply) if name not in ("summary", "files")}
         evidence = FixEvidence(
             files=options.paths(given["files"]),
-            validation_commands=tuple(
-                ValidationReport(command=each.command, result="passed", duration=each.duration) for each in passed
-            ),
+            validation_commands=reports_of(map(parse_validation, given["validations"])),
             fix_reply=FixReply(summary=given["note"], **words),
         )
         validations_of(evidence)  # Refuses a --test-result that is a failure.
@@ -141,13 +137,13 @@ def _write_response(request: ActionRequest, answer: _Answer, folder: Path) -> Pa
 
 def _decide(invocation: Invocation, request: LoopRequest, answer: _Answer) -> None:
     session = invocation.open(request.target or (request.repo, request.pr_number), existing=True)
-    item, agent = request.item.item_id, answer.agent_id or "agent"
+    item, agent = request.item.item_id, answer.agent_id or DEFAULT_AGENT
     if answer.resolution == "fix":
         proposal = fix_proposal(item, answer.evidence, answer.note, agent)
     else:
         proposal = Proposal(item, answer.resolution, answer.reply_markdown.strip() or answer.note, agent=agent)
-    settled = settle(session, lambda view: [proposal], Terms(now=datetime.now(UTC)))
-    document = {"status": "ACTION_ACCEPTED", **wire.names(session.target), "item_id": item, **remaining(settled.view)}
+    decide(session, [proposal])
+    document = {"status": "ACTION_ACCEPTED", **wire.names(session.target), "item_id": item, **remaining(session.view())}
     text = f"{session.target}: accepted `{answer.resolution}` for {item}.\n{document['next_action']}"
     invocation.emit(document, text, prose=True)
 

@@ -8,13 +8,14 @@ from typing import Literal
 
 import attrs
 
+from gh_address_cr.agents.leasing import free_step
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import BLOCKED
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
-from gh_address_cr.policy.next_step import Step, next_step
+from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.stacks import layers, wrong_layer
 from gh_address_cr.session import Session, View
 from gh_address_cr.state_files import write_file
@@ -55,10 +56,10 @@ def show_summary(
 ) -> int:
     """Print the summary of a view, keep a copy, and return the exit code."""
     verdict = evaluate(view.items, view.snapshot, view.state, Demands())
-    step = next_step(view.snapshot, verdict)
-    first = next((blocker.item for blocker in verdict.blockers if blocker.item), None)
-    outcome = outcome or _outcome(session, view, verdict, first, layout)
-    if outcome.advice and step.kind in ("run_final_gate", "wait"):
+    step = free_step(view, verdict)
+    first = _first_blocker(verdict, layout)
+    outcome = outcome or _outcome(session, view, first, layout)
+    if outcome.advice and step.kind == "run_final_gate":
         step = Step("resolve", outcome.advice)
     notes = [*view.snapshot.notes, *filter(None, [_layer_note(session, view, step)])]
     open_items = [
@@ -122,11 +123,17 @@ def _rows(view: View, items: Sequence[Item], lean: bool) -> list[Json]:
     return [wire.item_row(item, view.target, view.state, lean=lean) for item in items]
 
 
-def _outcome(session: Session, view: View, verdict: GateVerdict, first: Item | None, layout: Layout) -> Outcome:
+def _first_blocker(verdict: GateVerdict, layout: Layout) -> Item | None:
+    """What stops `address`, which is for threads, is first of all a finding."""
+    items = [blocker.item for blocker in verdict.blockers if blocker.item]
+    findings = [item for item in items if item.finding and item.blocks and layout.style == "address"]
+    return next(iter(findings or items), None)
+
+
+def _outcome(session: Session, view: View, first: Item | None, layout: Layout) -> Outcome:
     if first is None:
         return Outcome(status="PASSED", reason_code="PASSED", exit_code=0)
-    findings = [blocker.item for blocker in verdict.blockers if blocker.item and blocker.item.finding]
-    if layout.style == "address" and any(item.blocks for item in findings):
+    if layout.style == "address" and first.finding and first.blocks:
         return Outcome(status="BLOCKED", reason_code="AUTO_SIMPLE_NOT_ELIGIBLE", waiting_on="local_findings")
     if layout.style == "address":
         request = _address_request(session, view)
@@ -142,23 +149,17 @@ def _outcome(session: Session, view: View, verdict: GateVerdict, first: Item | N
 def _address_request(session: Session, view: View) -> Path:
     rows = _rows(view, [item for item in view.items if item.thread and item.blocks], lean=False)
     claimable = [row["item_id"] for row in rows if row["state"] in ("open", "stale")]
-    blank = {"request_id": "", "lease_id": "", "fix_reply": {"summary": "", "why": ""}}
-    skeleton = {
-        "schema_version": "1.1",
-        "agent_id": "",
-        "resolution": "fix",
-        "common": {"commit_hash": "", "files": [], "validation_commands": []},
-        "items": [{"item_id": item, **blank} for item in claimable],
-    }
+    skeleton = wire.batch_skeleton("", ({"item_id": item} for item in claimable))
     request = {"threads": rows, "claimable_item_ids": claimable, "batch_response_skeleton": skeleton}
     request |= wire.names(view.target) | {"commands": wire.templates(view.target)}
     return write_file(session.workspace / "address-request.json", json_text(request))
 
 
 def _loop_request(session: Session, view: View, item: Item) -> Path:
+    row = wire.item_row(item, view.target, view.state, lean=False)
     request = wire.names(view.target) | {
         "target": view.target.words,
-        "item": wire.item_row(item, view.target, view.state, lean=False),
+        "item": row | {"untrusted_content": wire.untrusted_content(item, view.target)},
         "resume_command": command(view.target, "address"),
     }
     return write_file(session.workspace / "loop-request.json", json_text(request, indent=2))
@@ -177,20 +178,24 @@ def _context(view: View, item: Item | None, lean: bool) -> Json:
         }
         for f in (() if lean else view.snapshot.files or ())
     ]
-    truncated = item is not None and len(item.text) > _EXCERPT
     return {
         "pull_request": {"base_ref": change.base_ref, "head_ref": change.head_ref, "head_sha": change.head},
         "checks": {"availability": availability, "counts": Counter(run.state for run in checks.runs)},
         "changed_files": files,
-        "selected_item": item
-        and {
-            "item_id": item.id,
-            "path": item.path or None,
-            "line": item.line,
-            "comment_excerpt": item.text[:_EXCERPT],
-            "comment_excerpt_truncated": truncated,
-            "full_comment_command": command(view.target, "threads") if truncated else None,
-        },
+        "selected_item": _selected(view, item),
+    }
+
+
+def _selected(view: View, item: Item | None) -> Json:
+    """With no item it has the same keys, all null."""
+    truncated = item and len(item.text) > _EXCERPT
+    return {
+        "item_id": item and item.id,
+        "path": (item and item.path) or None,
+        "line": item and item.line,
+        "comment_excerpt": item and item.text[:_EXCERPT],
+        "comment_excerpt_truncated": truncated,
+        "full_comment_command": command(view.target, "threads") if truncated else None,
     }
 
 

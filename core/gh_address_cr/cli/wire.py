@@ -1,6 +1,6 @@
 """The names and shapes that scripts rely on. Some mention GitHub, whatever the forge."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -9,6 +9,7 @@ from gh_address_cr.markers import without_markers
 from gh_address_cr.model.decisions import FIXES
 from gh_address_cr.model.forge import Layer, Snapshot, Target
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.leases import PROTOCOL
 from gh_address_cr.policy.gate import GateVerdict, Reason
 from gh_address_cr.policy.stacks import fingerprint
 from gh_address_cr.suggest import command
@@ -72,7 +73,7 @@ def names(target: Target | None) -> Json:
     return {"repo": target and target.repository.name, "pr_number": target and target.number}
 
 
-def templates(target: Target, keys: Sequence[str] = (), *, gate: bool = False) -> dict[str, str]:
+def templates(target: Target | None, keys: Sequence[str] = (), *, gate: bool = False) -> dict[str, str]:
     """Command templates: those with these *keys*, or all."""
     known: dict[str, tuple[str, ...]] = {**_TEMPLATES, **(_GATE_TEMPLATES if gate else {})}
     return {key: command(target, *known[key]) for key in keys or known}
@@ -102,7 +103,7 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
     row["state"], row["status"] = item_state(item, state)
     if thread := item.thread:
         row |= {"thread_id": thread.id, "is_resolved": thread.resolved, "is_outdated": thread.outdated}
-        row["accepted_response_present"] = item.answer is not None
+        row["accepted_response_present"] = item.answer is not None and not item.needs_decision
     flags = {
         "advisory": item.advisory and item.standing is not Standing.SETTLED,
         "needs_reply": item.standing is Standing.UNANSWERED,
@@ -131,6 +132,25 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
             "text": suggestion.text,
         }
     return row
+
+
+def untrusted_content(item: Item, target: Target) -> Json:
+    if item.finding:
+        return {"source": "local_finding_producer", "body": item.text, "producer": item.finding.source}
+    source = f"{target.repository.provider}_{'review_thread' if item.thread else item.kind}"
+    return {"source": source, "body": item.text, "author_login": item.author}
+
+
+def batch_skeleton(agent: str, rows: Iterable[Json]) -> Json:
+    """A batch response, with blanks for all that *rows* leave out."""
+    blank = {"item_id": "", "request_id": "", "lease_id": "", "fix_reply": {"summary": "", "why": ""}}
+    return {
+        "schema_version": PROTOCOL,
+        "agent_id": agent,
+        "resolution": "fix",
+        "common": {"commit_hash": "", "files": [], "validation_commands": [{"command": "", "result": "passed"}]},
+        "items": [blank | row for row in rows],
+    }
 
 
 def summary_counts(verdict: GateVerdict) -> dict[str, int]:

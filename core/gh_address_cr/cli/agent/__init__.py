@@ -5,20 +5,20 @@ import click
 from gh_address_cr.cli.kit import LazyGroup, output_flags
 
 _COMMANDS = {
-    "resolve": "agent.resolve:resolve",
-    "publish": "agent.publish:publish",
-    "classify": "agent.claims:classify",
-    "next": "agent.claims:next_item",
-    "submit": "agent.submit:submit",
-    "evidence": "agent.evidence:evidence",
-    "leases": "agent.claims:leases",
-    "reclaim": "agent.claims:reclaim",
-    "orchestrate": "agent.orchestrate:orchestrate",
-    "manifest": "about:manifest",
+    "resolve": "resolve:resolve",
+    "publish": "publish:publish",
+    "classify": "claims:classify",
+    "next": "claims:next_item",
+    "submit": "submit:submit",
+    "evidence": "evidence:evidence",
+    "leases": "claims:leases",
+    "reclaim": "claims:reclaim",
+    "orchestrate": "orchestrate:orchestrate",
+    "manifest": "manifest:manifest",
 }
 
 
-@click.group(cls=LazyGroup, places={name: f"gh_address_cr.cli.{place}" for name, place in _COMMANDS.items()})
+@click.group(cls=LazyGroup, places={name: f"{__name__}.{place}" for name, place in _COMMANDS.items()})
 @output_flags
 def agent() -> None:
     """Work item by item, alone or with other agents.

@@ -16,7 +16,7 @@ from gh_address_cr.cli.screen import card
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import Failure
 from gh_address_cr.inputs import read_text
-from gh_address_cr.model.leases import Lease
+from gh_address_cr.model.leases import ROLES, Lease
 from gh_address_cr.session import Session
 from gh_address_cr.suggest import command
 
@@ -69,7 +69,7 @@ def classify(
 
 @click.command("next")
 @target_argument()
-@click.option("--role", type=click.Choice(leasing.ROLES, case_sensitive=False), help="Lease one item in this role.")
+@click.option("--role", type=click.Choice(ROLES, case_sensitive=False), help="Lease one item in this role.")
 @click.option("--item-id", metavar="ITEM", help="This item, not the most urgent.")
 @click.option("--batch", is_flag=True, help="Lease every thread that is to be fixed.")
 @options.files_option
@@ -108,32 +108,26 @@ def next_item(
 
 
 @click.command()
-@target_argument()
-@options.now_option
-@pass_invocation
-def leases(invocation: Invocation, words: Sequence[str], now: datetime) -> None:
+@options.pass_session
+def leases(invocation: Invocation, session: Session, now: datetime) -> None:
     """List every lease, finished ones included.
 
     \b
     Example:
       gh-address-cr agent leases acme/widgets 7
     """
-    session = invocation.open(words, existing=True)
     _show_leases(invocation, session, {"status": "LEASES_READY"}, [*session.ledger.state.claims.leases.values()], now)
 
 
 @click.command()
-@target_argument()
-@options.now_option
-@pass_invocation
-def reclaim(invocation: Invocation, words: Sequence[str], now: datetime) -> None:
+@options.pass_session
+def reclaim(invocation: Invocation, session: Session, now: datetime) -> None:
     """Expire the leases that are overdue. Accepted answers stay.
 
     \b
     Example:
       gh-address-cr agent reclaim acme/widgets 7
     """
-    session = invocation.open(words, existing=True)
     expired = leasing.expire(session, now)
     _show_leases(invocation, session, {"status": "LEASES_RECLAIMED", "expired_count": len(expired)}, expired, now)
 

@@ -7,7 +7,7 @@ import click
 
 from gh_address_cr.agents import recording
 from gh_address_cr.agents.formats import as_json
-from gh_address_cr.agents.responses import profile_evidence, validations_of
+from gh_address_cr.agents.responses import profile_evidence, reports_of, validations_of
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import options
 from gh_address_cr.cli.answer import validation_options
@@ -86,18 +86,15 @@ def add(invocation: Invocation, /, words: Sequence[str], item: str, reply_url: s
 
 
 @evidence.command("list")
-@target_argument()
 @options.agent_option
-@options.now_option
-@pass_invocation
-def list_profiles(invocation: Invocation, /, words: Sequence[str], **_: object) -> None:
+@options.pass_session
+def list_profiles(invocation: Invocation, session: Session, **_: object) -> None:
     """List the saved profiles.
 
     \b
     Example:
       gh-address-cr agent evidence list acme/widgets 7
     """
-    session = invocation.open(words, existing=True)
     profiles = session.ledger.state.claims.profiles
     document = {"status": "EVIDENCE_PROFILES_READY", **wire.names(session.target)}
     text = f"{session.target}: {', '.join(profiles) or 'no profiles'}"
@@ -136,7 +133,7 @@ def _add_to_item(session: Session, fix: Proposal, run: Run | None, url: str, log
     if validates:
         checked = recording.add_validation(session, view, item, fix, run)
         ran = session.ledger.state.revalidated[item.id].validations
-        rows = [{"command": validation.command, "result": "passed"} for validation in ran]
+        rows = list(map(_given, reports_of(ran)))
         fields |= {"commit_hash": checked.commits[0], "files": checked.files, "validation_commands": rows}
     if reply:
         session.ledger.record(ReplyCited(item=item.id, url=reply.url, agent=fix.agent))

@@ -6,7 +6,6 @@ from datetime import datetime
 from pathlib import Path
 
 from gh_address_cr.agents.formats import (
-    PROTOCOL,
     RESOLUTIONS,
     ActionRequest,
     RepositoryContext,
@@ -20,8 +19,7 @@ from gh_address_cr.cli.agent.recovery import request_path
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import Failure, bad_input
 from gh_address_cr.inputs import read_json
-from gh_address_cr.model.items import Item
-from gh_address_cr.model.leases import Lease
+from gh_address_cr.model.leases import PROTOCOL, Lease
 from gh_address_cr.session import Session, View
 from gh_address_cr.state_files import safe_name, write_file
 from gh_address_cr.suggest import command
@@ -82,15 +80,12 @@ def write_batch(view: View, path: Path, earlier: Json, leases: Sequence[Lease], 
     # A batch for other files leaves the rows of leases that the agent still holds.
     held = {lease.item: lease for lease in leases}
     held |= {old.item: old for old in at_work(view, now) if old.agent == leases[0].agent and old.item in written}
-    blank = {"commit_hash": "", "files": [], "validation_commands": [{"command": "", "result": "passed"}]}
-    items = [
-        {"item_id": item, "fix_reply": {"summary": "", "why": ""}}
-        | written.get(item, {})
-        | {"request_id": lease.request_id, "lease_id": lease.id}
+    items = (
+        written.get(item, {}) | {"item_id": item, "request_id": lease.request_id, "lease_id": lease.id}
         for item, lease in held.items()
-    ]
-    head = {"schema_version": PROTOCOL, "agent_id": leases[0].agent, "resolution": "fix"}
-    _write(path, head | {"common": earlier.get("common") or blank, "items": items})
+    )
+    batch = wire.batch_skeleton(leases[0].agent, items)
+    _write(path, batch | {"common": earlier.get("common") or batch["common"]})
 
 
 def _write(path: Path, document: Json) -> None:
@@ -121,7 +116,7 @@ def _request(view: View, lease: Lease, context: RepositoryContext, skeleton: Pat
             url=item.comments[0].url if item.comments else None,
             classification=word,
             note=view.state.claims.notes.get(item.id),
-            untrusted_content=_content(item, view),
+            untrusted_content=UntrustedContent(**wire.untrusted_content(item, view.target)),
         ),
         allowed_actions=tuple(sorted(RESOLUTIONS)),
         required_evidence=("note", *needs),
@@ -131,13 +126,6 @@ def _request(view: View, lease: Lease, context: RepositoryContext, skeleton: Pat
         resume_command=command(view.target, submit, "--input", shlex.quote(str(skeleton))),
         response_skeleton_path=str(skeleton),
     )
-
-
-def _content(item: Item, view: View) -> UntrustedContent:
-    if item.finding:
-        return UntrustedContent(source="local_finding_producer", body=item.text, producer=item.finding.source)
-    source = f"{view.target.repository.provider}_{'review_thread' if item.thread else item.kind}"
-    return UntrustedContent(source=source, body=item.text, author_login=item.author)
 
 
 def _context(view: View) -> RepositoryContext:

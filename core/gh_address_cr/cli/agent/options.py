@@ -1,13 +1,16 @@
 """Options and small conversions that several agent commands share."""
 
+import functools
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 import click
 
-from gh_address_cr.cli.kit import Invocation
+from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.errors import bad_input
+from gh_address_cr.model.leases import DEFAULT_AGENT
 
 
 def _moment(ctx: click.Context, option: click.Parameter, text: str | None) -> datetime:
@@ -29,12 +32,25 @@ def _agent(ctx: click.Context, option: click.Parameter, name: str) -> str:
 
 
 now_option = click.option("--now", metavar="TIME", callback=_moment, help="The clock for leases, in ISO 8601.")
-agent_option = click.option("--agent-id", default="agent", metavar="ID", callback=_agent, help="Who is acting.")
+agent_option = click.option("--agent-id", default=DEFAULT_AGENT, metavar="ID", callback=_agent, help="Who is acting.")
 publish_option = click.option("--publish", is_flag=True, help="Then send every reply that is ready.")
 files_option = click.option("--files", multiple=True, metavar="A,B", help="Paths from the repository's root.")
 file_option = click.option("--file", multiple=True, metavar="PATH", help="One path, which may hold a comma.")
 severity_option = click.option("--severity", metavar="P0..P4", help="Never guess it.")
 severity_note_option = click.option("--severity-note", default="", help="Why it differs from the reviewer's.")
+
+
+def pass_session(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the invocation, its target's session, which must exist, and `now`."""
+
+    @target_argument()
+    @now_option
+    @pass_invocation
+    @functools.wraps(command)
+    def opened(invocation: Invocation, /, words: Sequence[str], **given: Any) -> None:
+        command(invocation, invocation.open(words, existing=True), **given)
+
+    return opened
 
 
 def target_and_item(invocation: Invocation, words: Sequence[str]) -> tuple[Sequence[str], str | None]:

@@ -1,6 +1,6 @@
 """`agent orchestrate`. Every outcome, a usage error too, is one small JSON document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, TypeVar
 
@@ -9,10 +9,12 @@ import click
 from gh_address_cr.agents import leasing, orchestration
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import handouts, options
-from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation, target_argument
+from gh_address_cr.cli.agent.recovery import explaining
+from gh_address_cr.cli.kit import Invocation, output_flags
 from gh_address_cr.cli.publication import remaining
 from gh_address_cr.errors import BAD_INPUT, Failure
-from gh_address_cr.model.leases import Orchestration
+from gh_address_cr.model.leases import ROLES, Orchestration
+from gh_address_cr.session import Session
 from gh_address_cr.text import redact
 
 _F = TypeVar("_F", bound=Callable[..., Any])
@@ -36,7 +38,8 @@ class _Orchestrate(click.Group):
             failure = error
         is_fault = failure.status not in ("WAITING", "LOCKED")
         status, advice = "FAILED" if is_fault else str(failure.status), redact(str(failure))
-        _show(invocation, status, failure.code, advice, next_action=_NEXT_ACTIONS.get(failure.code, "HALT"))
+        then = "RETRY" if failure.waiting_on == "stack_refresh" else _NEXT_ACTIONS.get(failure.code, "HALT")
+        _show(invocation, status, failure.code, advice, next_action=then)
         if is_fault:
             invocation.failure = failure
             invocation.warn(advice)
@@ -65,13 +68,11 @@ def orchestrate() -> None:
 
 
 @orchestrate.command()
-@target_argument()
 @_limit("--max-concurrency", "How many dispatches may be out. Default: 3.")
 @_limit("--circuit-breaker-threshold", "How many refused responses to one dispatch call for a person. Default: 3.")
-@options.now_option
-@pass_invocation
+@options.pass_session
 def start(
-    invocation: Invocation, words: Sequence[str], max_concurrency: int, circuit_breaker_threshold: int, now: datetime
+    invocation: Invocation, session: Session, max_concurrency: int, circuit_breaker_threshold: int, now: datetime
 ) -> None:
     """Start a run.
 
@@ -79,42 +80,35 @@ def start(
     Example:
       gh-address-cr agent orchestrate start acme/widgets 7 --max-concurrency 2
     """
-    session = invocation.open(words, existing=True)
     run = Orchestration(
         id=leasing.new_id("run"), max_concurrency=max_concurrency, most_refusals=circuit_breaker_threshold
     )
     queued = orchestration.begin(session, run, now)
-    _show(invocation, "SUCCESS", "INITIALIZED", f"Started, with {len(queued)} queued.", run_id=run.id)
+    _show(invocation, "SUCCESS", "INITIALIZED", f"Started, with {queued} queued.", run_id=run.id)
 
 
 @orchestrate.command()
-@target_argument()
-@options.now_option
-@pass_invocation
-def resume(invocation: Invocation, words: Sequence[str], now: datetime) -> None:
+@options.pass_session
+def resume(invocation: Invocation, session: Session, now: datetime) -> None:
     """Go on with the run, on a fresh read of the forge.
 
     \b
     Example:
       gh-address-cr agent orchestrate resume acme/widgets 7
     """
-    session = invocation.open(words, existing=True)
     queued = orchestration.begin(session, run := orchestration.current(session), now)
-    _show(invocation, "SUCCESS", "RESUMED", f"Resumed, with {len(queued)} queued.", run_id=run.id)
+    _show(invocation, "SUCCESS", "RESUMED", f"Resumed, with {queued} queued.", run_id=run.id)
 
 
 @orchestrate.command()
-@target_argument()
-@options.now_option
-@pass_invocation
-def status(invocation: Invocation, words: Sequence[str], now: datetime) -> None:
+@options.pass_session
+def status(invocation: Invocation, session: Session, now: datetime) -> None:
     """Count the dispatches and the queue, without reading the forge.
 
     \b
     Example:
       gh-address-cr agent orchestrate status acme/widgets 7
     """
-    session = invocation.open(words, existing=True)
     run, view = orchestration.current(session), session.view()
     active, queued = len(orchestration.dispatches(view, now)), len(leasing.queue(view, now))
     message = f"{active} dispatched, {queued} queued."
@@ -122,18 +116,15 @@ def status(invocation: Invocation, words: Sequence[str], now: datetime) -> None:
 
 
 @orchestrate.command()
-@target_argument()
-@click.option("--role", type=click.Choice(leasing.ROLES, case_sensitive=False), default="fixer", help="Default: fixer.")
-@options.now_option
-@pass_invocation
-def step(invocation: Invocation, words: Sequence[str], role: str, now: datetime) -> None:
+@click.option("--role", type=click.Choice(ROLES, case_sensitive=False), default="fixer", help="Default: fixer.")
+@options.pass_session
+def step(invocation: Invocation, session: Session, role: str, now: datetime) -> None:
     """Dispatch the next item, and print its worker's packet.
 
     \b
     Example:
       gh-address-cr agent orchestrate step acme/widgets 7 --role fixer
     """
-    session = invocation.open(words, existing=True)
     view, lease = orchestration.dispatch(session, role, now)
     if not lease:
         return _show(invocation, "SUCCESS", "QUEUE_EMPTY", remaining(view)["next_action"])
@@ -151,51 +142,45 @@ def step(invocation: Invocation, words: Sequence[str], role: str, now: datetime)
 
 
 @orchestrate.command()
-@target_argument()
 @click.option("--item-id", required=True, metavar="ITEM", help="The item that was dispatched.")
 @click.option("--token", required=True, help="The packet's `delivery_token`.")
 @click.option("--input", "file", required=True, metavar="FILE|-", help="The worker's ActionResponse.")
-@options.now_option
-@pass_invocation
-def submit(invocation: Invocation, words: Sequence[str], item_id: str, token: str, file: str, now: datetime) -> None:
+@options.pass_session
+def submit(invocation: Invocation, session: Session, item_id: str, token: str, file: str, now: datetime) -> None:
     """Accept a worker's response.
 
     \b
     Example:
       gh-address-cr agent orchestrate submit acme/widgets 7 --item-id T1 --token delivery_1a2b --input response.json
     """
-    orchestration.deliver(invocation.open(words, existing=True), item_id, token, file, now)
+    with explaining(session, now):
+        orchestration.deliver(session, item_id, token, file, now)
     _show(invocation, "SUCCESS", "SUBMITTED", f"Accepted the response to {item_id}.")
 
 
 @orchestrate.command()
-@target_argument()
-@options.now_option
-@pass_invocation
-def stop(invocation: Invocation, words: Sequence[str], now: datetime) -> None:
+@options.pass_session
+def stop(invocation: Invocation, session: Session, now: datetime) -> None:
     """End the run, if the final gate would pass.
 
     \b
     Example:
       gh-address-cr agent orchestrate stop acme/widgets 7
     """
-    orchestration.finish(invocation.open(words, existing=True), now)
+    orchestration.finish(session, now)
     _show(invocation, "SUCCESS", "COMPLETED", "Nothing blocks. `final-gate` writes the proof.", next_action="HALT")
 
 
 @orchestrate.command()
-@target_argument()
 @click.option("--execute", is_flag=True, help="Refused: every step needs an agent's judgement.")
-@options.now_option
-@pass_invocation
-def autopilot(invocation: Invocation, words: Sequence[str], execute: bool, now: datetime) -> None:
+@options.pass_session
+def autopilot(invocation: Invocation, session: Session, execute: bool, now: datetime) -> None:
     """Print the steps that are left, and change nothing.
 
     \b
     Example:
       gh-address-cr agent orchestrate autopilot acme/widgets 7
     """
-    session = invocation.open(words, existing=True)
     if execute:
         raise Failure("AUTOPILOT_EXECUTION_NOT_ENABLED", "Autopilot only plans.", "Leave out --execute.")
     steps = [

@@ -32,16 +32,16 @@ def lease_row(workspace: Path, view: View, lease: Lease, now: datetime) -> Json:
 
 
 @contextmanager
-def explaining(session: Session, now: datetime, agent: str) -> Iterator[None]:
-    """Give a failure the command templates and, if it is about a lease, the way to recover."""
+def explaining(session: Session, now: datetime, agent: str | None = None, **about: str) -> Iterator[None]:
+    """Give a failure the ids that it is *about* and, if a lease is at fault, the way for *agent* to recover."""
     try:
         yield
     except Failure as failure:
-        failure.details["commands"] = wire.templates(session.target)
         if lease := session.ledger.state.claims.leases.get(failure.details.get("lease_id", "")):
             recovery = _recovery(session.view(), lease, now, agent, stale=failure.code == "STALE_REQUEST_CONTEXT")
             failure.details["lease_recovery"] = recovery
             failure.command = failure.command or recovery.get("resume_command")
+        failure.details = about | failure.details
         raise
 
 

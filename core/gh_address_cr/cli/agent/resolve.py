@@ -19,7 +19,9 @@ from gh_address_cr.cli.publication import publication_document, remaining, sink_
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import BAD_INPUT, BLOCKED, Failure
 from gh_address_cr.model.decisions import FIXES, WORDS, Proposal, Word
+from gh_address_cr.model.leases import DEFAULT_AGENT
 from gh_address_cr.session import Session
+from gh_address_cr.suggest import command
 from gh_address_cr.validation import Run, parse_validation
 
 # For outdated threads, --summary and --why are optional. This much the forge itself has shown.
@@ -108,8 +110,7 @@ def resolve(
     if flags.prefix != "DECLINE":
         invocation.failure_status = f"{flags.prefix}_REJECTED"
     route = _resolve_item if flags.item else _resolve_batch if flags.batch else _resolve_files
-    with explaining(session, flags.now, flags.agent_id):
-        settled, fields = route(session, flags)
+    settled, fields = route(session, flags)
     published = settled.publication is not None
     status = f"{flags.prefix}_{'COMPLETE' if published else 'ACCEPTED'}"
     document = {"status": status, **wire.names(session.target), "published": published, **remaining(settled.view)}
@@ -126,7 +127,7 @@ def _check_axes(flags: Flags) -> None:
     if flags.closed and (not flags.item or flags.stale or flags.disposition == "trivial"):
         raise refuse("RESOLVE_AXIS_CONFLICT", "--closed takes one thread, and goes with neither --stale nor trivial.")
     said = flags.summary or flags.why or flags.severity or flags.severity_note or flags.review_priority
-    chosen = flags.files or flags.stale or flags.disposition != "fix" or flags.agent_id != "agent"
+    chosen = flags.files or flags.stale or flags.disposition != "fix" or flags.agent_id != DEFAULT_AGENT
     if flags.batch and (has_evidence or said or chosen):
         raise refuse("RESOLVE_EVIDENCE_INCOHERENT", "With --input, the decisions and their evidence go in the file.")
     if not flags.is_fix and has_evidence:
@@ -144,7 +145,8 @@ def _resolve_item(session: Session, flags: Flags) -> tuple[Settled, Json]:
     elif flags.disposition != "ack":
         options.require("MISSING_RESOLVE_ARGS", why=flags.why)
     proposal = _proposal(flags)
-    settled = settle(session, lambda view: selection.one_item(view, proposal, closed=flags.closed), flags.terms)
+    with explaining(session, flags.now, flags.agent_id):
+        settled = settle(session, lambda view: selection.one_item(view, proposal, closed=flags.closed), flags.terms)
     item = settled.view.id_of(proposal.item)
     return settled, {"item_id": item, "submit": action_document(settled, item)}
 
@@ -152,7 +154,9 @@ def _resolve_item(session: Session, flags: Flags) -> tuple[Settled, Json]:
 def _resolve_batch(session: Session, flags: Flags) -> tuple[Settled, Json]:
     from gh_address_cr.agents import responses  # The other forms do without the file formats.
 
-    settled = responses.submit_batch(session, responses.read_batch(flags.batch or ""), flags.terms)
+    batch = responses.read_batch(flags.batch or "")
+    with explaining(session, flags.now, batch.agent_id):
+        settled = responses.submit_batch(session, batch, flags.terms)
     gone = {"deleted_item_ids": settled.accepted.deleted} if settled.accepted.deleted else {}
     return settled, _many(settled) | gone
 
@@ -165,9 +169,9 @@ def _resolve_files(session: Session, flags: Flags) -> tuple[Settled, Json]:
         options.require("MISSING_FILES", files=flags.files)
         options.require("MISSING_HOMOGENEOUS_REASON", why=flags.why)
     proposal = _proposal(flags)
+    if not (flags.why.strip() or flags.stale):
+        raise selection.own_answers_needed(proposal, "One fix for several threads needs --why.")
     try:
-        if not (flags.why.strip() or flags.stale):
-            raise selection.own_answers_needed(proposal, "One fix for several threads needs --why.")
         settled = settle(
             session,
             lambda view: selection.like_threads(session, view, proposal, stale=flags.stale, now=flags.now),
@@ -196,7 +200,7 @@ def _refusal(settled: Settled, prefix: str) -> Json:
         "waiting_on": first.waiting_on,
         "exit_code": BLOCKED,
         "next_action": str(first),
-        "remediation": {"summary": first.remedy, "command": first.command},
+        "remediation": {"summary": first.remedy, "command": first.command or command(settled.view.target, "address")},
         "commands": wire.templates(settled.view.target),
     }
 

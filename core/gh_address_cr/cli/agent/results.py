@@ -11,12 +11,12 @@ def action_document(settled: Settled, item: str) -> Json:
     """One accepted answer, as `agent submit` reports it."""
     state = settled.view.state
     answer = state.answer(item)
-    leases = (lease.id for lease in reversed(state.claims.leases.values()) if lease.item == item)
+    leases = (lease for lease in reversed(state.claims.leases.values()) if lease.item == item)
     document = {
         "status": "ACTION_ACCEPTED",
         **wire.names(settled.view.target),
         "item_id": item,
-        "lease_id": next(leases, None),
+        "lease_id": next((lease.id for lease in leases if lease.status == "accepted"), None),
         "evidence_record_id": answer and f"ev_{answer.decision.marker.key}",
         **remaining(settled.view),
     }

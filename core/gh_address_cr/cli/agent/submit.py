@@ -33,7 +33,8 @@ def submit(
     invocation.failure_status = "ACTION_REJECTED"
     session = invocation.open(words, sink=sink, existing=True)
     response = responses.read_response(file)
-    with explaining(session, now, response.agent_id):
+    lease = session.ledger.state.claims.leases.get(response.lease_id)
+    about = {"item_id": lease.item, "lease_id": lease.id} if lease else {}
+    with explaining(session, now, response.agent_id, **about):
         settled = responses.submit(session, response, Terms(now=now, publish=publish or bool(sink), sink=sink))
-    item = settled.view.state.claims.leases[response.lease_id].item
-    return show_settled(invocation, settled, action_document(settled, item))
+    return show_settled(invocation, settled, action_document(settled, settled.items[0]))
