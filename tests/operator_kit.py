@@ -24,7 +24,7 @@ def eventually(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "It never happened."
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
@@ -60,6 +60,26 @@ class Operator(Terminal):
     def states(self):
         return [pull["state"] for pull in self.status()["pull_requests"]]
 
+    def work_with_a_death(self, count):
+        """Three workers review *count* heads, and one is killed midway. Returns how many jobs were taken over."""
+        with contextlib.ExitStack() as stack:
+            workers = []
+            for _ in range(3):
+                self.lose_ledger()  # Each has a machine of its own.
+                workers.append(stack.enter_context(self.watching()))
+
+            def logged(name, *those):
+                return [line for worker in those or workers for line in events(worker.log(), name)]
+
+            def busiest():
+                return max(workers, key=lambda w: len(logged("review_started", w)) - len(logged("review_ended", w)))
+
+            eventually(lambda: len(logged("review_ended")) >= count // 2, 600)
+            busiest().kill()
+            eventually(lambda: len(logged("review_ended")) >= count - 4, 600)
+            eventually(lambda: self.states() == ["reviewed"] * count)
+            return sum(line["jobs"] for line in logged("recovered"))
+
     @contextlib.contextmanager
     def watching(self, *flags):
         """A running `watch`, whose `log()` is what it has written so far."""
@@ -72,4 +92,4 @@ class Operator(Terminal):
         finally:
             process.kill()
             process.wait()
-            print(process.log())
+            print(process.log()[-5000:], file=sys.stderr)

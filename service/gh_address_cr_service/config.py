@@ -11,6 +11,12 @@ Model = NewType("Model", str)  # PROVIDER:ID
 Url = NewType("Url", str)
 Count = NewType("Count", int)  # It may be 0, as no other number may.
 
+SCRIPTS = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".jar")
+
+
+class OwnFile(str):
+    """A command's word that names a file beside the config, perhaps after `--flag=`. The sandbox shows that file."""
+
 
 @attrs.frozen(kw_only=True)
 class GitHub:
@@ -30,6 +36,13 @@ class GitHub:
 class Tasks:
     token_folder: Path | None = None  # Where ro-token.json is, if not beside the config.
     models: tuple[Model, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class Dashboard:
+    host: str = "127.0.0.1"
+    port: Count = Count(8377)
+    url: Url | None = None  # Where people reach it, if not on loopback.
 
 
 @attrs.frozen(kw_only=True)
@@ -105,6 +118,7 @@ class Config:
     sandbox_image: str = "python:3.13-slim"
     github: GitHub = GitHub()
     tasks: Tasks = Tasks()
+    dashboard: Dashboard = Dashboard()
     repositories: tuple[Watched, ...] = attrs.field(default=(), metadata={"key": "repository"})
     reviewers: dict[str, Reviewer] = attrs.field(factory=dict, metadata={"key": "reviewer"})
 

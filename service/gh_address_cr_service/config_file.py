@@ -12,10 +12,9 @@ import attrs
 
 from gh_address_cr.api import Failure, bad_input
 from gh_address_cr_producers.ai.models import endpoints
-from gh_address_cr_service.config import Command, Config, Count, Model, Url
+from gh_address_cr_service.config import SCRIPTS, Command, Config, Count, Model, OwnFile, Url
 
 _LARGEST_NUMBER = 10**9
-_SCRIPTS = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".jar")
 _WANTED: dict[object, str] = {
     bool: "true or false",
     int: f"a whole number from 1 to {_LARGEST_NUMBER:,}",
@@ -118,9 +117,11 @@ class _Reader:
         if position == 0 and "/" not in word:
             return word
         flag, equals, name = word.partition("=") if word.startswith("-") else ("", "", word)
-        is_script = position == 1 and not flag and name.endswith(_SCRIPTS)
+        if Path(name).is_absolute():
+            return word
+        is_script = position == 1 and not flag and name.endswith(SCRIPTS)
         is_ours = position == 0 or is_script or isfile(self._beside(name))  # noqa: PTH113  (It never raises.)
-        return f"{flag}{equals}{self._beside(name)}" if is_ours else word
+        return OwnFile(f"{flag}{equals}{self._beside(name)}") if is_ours else word
 
     def _beside(self, name: str) -> Path:
         return self.path.parent / expanduser(name.replace("\\", "/"))  # noqa: PTH111  (It never raises.)

@@ -14,7 +14,7 @@ from gh_address_cr_github.hosts import Hosts
 from gh_address_cr_service.config import GitHub
 
 _RENEW_SECONDS = 300  # Before a token expires.
-_READ_ONLY = {"permissions": dict.fromkeys(("contents", "issues", "pull_requests", "checks", "statuses"), "read")}
+_READABLE = ("metadata", "contents", "issues", "pull_requests", "checks", "statuses")
 
 
 class Credentials:
@@ -72,7 +72,9 @@ class Credentials:
                 failure.remedy = f"Check `app_id` and its key, and that the App is installed on {repository.name}."
             raise
         path = f"/app/installations/{installation['id']}/access_tokens"
-        granted = client.rest("POST", path, body=_READ_ONLY if read_only else {}).json()
+        # GitHub refuses a token that asks for more than the App has.
+        reading = {name: "read" for name in _READABLE if name in installation.get("permissions", [name])}
+        granted = client.rest("POST", path, body={"permissions": reading} if read_only else {}).json()
         keep_secret(granted["token"])
         return granted["token"], datetime.fromisoformat(granted["expires_at"]).timestamp()
 

@@ -15,7 +15,7 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, EnqueueOptions, WorkflowSerializationFormat
 
 from gh_address_cr import PROGRAM
-from gh_address_cr_service.logs import capture_libraries, explain, log
+from gh_address_cr_service.logs import as_failure, capture_libraries, explain, log
 
 if TYPE_CHECKING:
     from gh_address_cr_service.service import Service
@@ -30,6 +30,7 @@ _VERSION = "1"  # DBOS would derive one from our source, and leave an older rele
 _QUEUE_SECONDS = 0.2
 _LONGEST_BACKOFF = 6 * 3600
 _GRACE_SECONDS = 5
+_OUTAGE_SECONDS = 3
 _list = partial(DBOS.list_workflows, load_input=False, load_output=False)
 
 
@@ -45,8 +46,7 @@ class Jobs:
         self._service = service
         self._database = service.database
         capture_libraries()
-        with service.store.lock("dbos/migrate"):
-            DBOS.migrate(self._database.url)
+        DBOS.migrate(self._database.url)
         self._client = DBOSClient(
             system_database_engine=self._database.engine, application_name=PROGRAM, retry_connection_errors=False
         )
@@ -85,14 +85,18 @@ class Jobs:
     def working(self) -> Iterator[None]:
         """Run jobs in this process until the block ends. Those that are unfinished then go to the next worker."""
 
-        # A job handles its own faults. One that escapes, as when the database is away, is worth some more tries.
-        @DBOS.step(name="run", retries_allowed=True, max_attempts=8, interval_seconds=2)
+        @DBOS.step(name="run", retries_allowed=True)
         def run(place: str, arguments: list[str | int]) -> None:
-            try:
-                pkgutil.resolve_name(place)(self._service, *arguments)
-            except Exception as error:
-                log("job_failed", "error", job=place, error=explain(error))
-                raise RuntimeError(explain(error)) from None  # DBOS stores it.
+            """A job records its own faults, which it cannot do while the database is away."""
+            while True:
+                try:
+                    pkgutil.resolve_name(place)(self._service, *arguments)
+                    return
+                except Exception as error:
+                    log("job_failed", "error", job=place, error=explain(error))
+                    if as_failure(error).code != "DATABASE_UNAVAILABLE":
+                        raise RuntimeError(explain(error)) from None  # DBOS stores it.
+                time.sleep(_OUTAGE_SECONDS)
 
         @DBOS.workflow(name=_WORKFLOW)
         def job(place: str, arguments: list[str | int]) -> None:

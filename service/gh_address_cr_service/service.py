@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import threading
+import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from gh_address_cr_service.jobs import Jobs
 
 TASK_TOKEN_FILE = "ro-token.json"
+_SAVE_SECONDS = 0.05
 
 
 class Setup:
@@ -152,7 +154,8 @@ class Service:
             try:
                 if (text := read_text(self.path)) == self._text:
                     return False
-                self.setup = self.prepare(text)
+                time.sleep(_SAVE_SECONDS)  # An editor may have only emptied it so far, and that is a valid config.
+                self.setup = self.prepare(text := read_text(self.path))
             except Failure as failure:
                 if text != self._text:
                     log("config_refused", "error", error=explain(failure), note="The old settings stay in force.")

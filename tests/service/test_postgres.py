@@ -1,5 +1,4 @@
 import socket
-from contextlib import ExitStack
 
 import pytest
 
@@ -7,26 +6,28 @@ from gh_address_cr.api import Record
 from gh_address_cr_service.database import Database
 from gh_address_cr_service.postgres_store import PostgresStore
 from harness import FILE, source
-from operator_kit import LINTED, MODELLED, events, eventually, reviews
+from operator_kit import LINTED, MODELLED, eventually, reviews
+from standins.launchpad import TARGET, LaunchpadTwin
 from standins.model import submit
 
 
-def test_three_workers_review_each_head_once_although_one_is_killed(operator, twin, repo, postgres):
-    """benchmarks/watch.py does the same with 100 heads, which the write budget stretches over minutes."""
-    pulls = [repo.add_pull({FILE: f"x = {number}\n"}) for number in range(9)]
-    operator.configure(LINTED, database_url=postgres.new_database(), poll_seconds=1, concurrency=2)
-    with ExitStack() as stack:
-        workers = []
-        for _ in range(3):
-            operator.lose_ledger()  # Each has a machine of its own.
-            workers.append(stack.enter_context(operator.watching()))
-        victim = eventually(lambda: next((w for w in workers if events(w.log(), "review_ended")), None))
-        eventually(lambda: len(events(victim.log(), "review_started")) > 1)
-        victim.kill()
-        eventually(lambda: sum(len(reviews(pull)) for pull in pulls) >= len(pulls))
-        eventually(lambda: set(operator.states()) == {"reviewed"})
-    assert [len(pull.reviews) for pull in pulls] == [1] * len(pulls)
-    assert any(events(worker.log(), "recovered") for worker in workers)
+def test_three_workers_review_each_of_100_heads_once_although_one_is_killed(operator, postgres):
+    """On Launchpad, since GitHub's write budget stretches 100 reviews over minutes. benchmarks/watch.py waits."""
+    with LaunchpadTwin(page_size=100) as lp:
+        proposals = [lp.add_proposal() for _ in range(100)]
+        operator.env |= lp.env()
+        operator.configure(MODELLED | {"name": TARGET}, database_url=postgres.new_database(), concurrency=4)
+        assert operator.work_with_a_death(100)
+    assert [len(proposal.comments) for proposal in proposals] == [1] * 100
+
+
+def test_workers_share_ledgers_and_githubs_write_budget(operator, twin, repo, postgres):
+    pulls = [repo.add_pull({FILE: f"x = {number}  # TODO\n"}) for number in range(6)]
+    operator.configure(LINTED, database_url=postgres.new_database(), concurrency=2)
+    operator.work_with_a_death(len(pulls))
+    assert [(len(pull.reviews), len(pull.threads)) for pull in pulls] == [(1, 1)] * len(pulls)
+    writes = [request.at for request in twin.requests if request.is_write]
+    assert writes[-1] - writes[0] > len(writes) - 5  # Four at once, and then one a second.
     assert not list(operator.cwd.glob("state*/**/*.sqlite"))
 
 

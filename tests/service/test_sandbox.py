@@ -3,9 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import venv
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -94,20 +92,20 @@ def test_time_and_memory_are_limited(tmp_path, bubblewrap, kind):
         sandbox.run([sys.executable, "-c", several], tmp_path)
 
 
-def test_bubblewrap_works_for_an_ordinary_user(bubblewrap, monkeypatch):
-    def open_to_all(*args, make=tempfile.mkdtemp, **more):
-        os.chmod(folder := make(*args, **more), 0o777)  # noqa: PTH101
-        return folder
-
-    if os.geteuid() == 0:
-        monkeypatch.setattr(tempfile, "mkdtemp", open_to_all)
-        monkeypatch.setattr(subprocess, "Popen", partial(subprocess.Popen, user="nobody"))
-    with tempfile.TemporaryDirectory() as folder:
-        done = Sandbox(kind="bubblewrap", host_env={}).run(
-            ["sh", "-c", "id -u > me; cat me -"], Path(folder), stdin=b"hi"
-        )
-    user, given = done.stdout.split()
-    assert (int(user) > 0, given) == (True, b"hi")
+def test_bubblewrap_works_for_an_ordinary_user_and_shows_no_file_for_being_named(bubblewrap):
+    code = """
+import os, pathlib, tempfile
+from gh_address_cr_service.sandbox import choose_sandbox
+os.setuid(os.getuid() or 65534)
+os.environ["PATH"] = os.defpath
+with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as private:
+    argv = ["sh", "-c", 'id -u > me; cat me -; ls "$0"', private.name]
+    done = choose_sandbox("bubblewrap").run(argv, pathlib.Path(folder), stdin=b"given")
+print(done.stdout.decode())
+print(done.stderr.decode())
+"""
+    user, given, error = subprocess.check_output([sys.executable, "-c", code], text=True).split("\n", 2)
+    assert int(user) > 0 and given == "given" and "No such file" in error
 
 
 @pytest.fixture

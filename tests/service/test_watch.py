@@ -75,6 +75,12 @@ def test_an_app_exchanges_one_token_for_all_its_work(operator, twin, repo):
     stored = b"".join(file.read_bytes() for file in (operator.cwd / "state").rglob("*") if file.is_file())
     assert b"ghs_" not in stored + log.encode()
 
+    operator.configure(github={"app_id": 1, "private_key_file": "app.pem"}, tasks={"models": MODELLED["models"]})
+    operator.run("task create", f"{repo.url}/pull/1").ok()
+    operator.run("task run", 1).ok()
+    asked = [request.body for request in twin.requests if "access_tokens" in request.path]
+    assert set(asked[-1]["permissions"].values()) == {"read"}
+
     def about_to_expire(request, answer):
         if "access_tokens" not in request.path:
             return answer
@@ -160,7 +166,7 @@ def test_a_restart_posts_an_interrupted_review_once(operator, twin, model, repo,
 
         model.script = lambda request: end("model") or end("stopped") or script(request)
         twin.rewrite = lambda request, answer: (
-            request.is_write and end("submitted" if reviews(pull) else "draft") or answer
+            (request.is_write and end("submitted" if reviews(pull) else "draft")) or answer
         )
         assert watch.wait(90) == (0 if moment == "stopped" else -9)
     if moment in ("draft", "submitted"):  # A second opinion would differ, and must not be asked for.
@@ -172,7 +178,7 @@ def test_a_restart_posts_an_interrupted_review_once(operator, twin, model, repo,
 
 def test_a_repository_that_fails_or_hangs_stalls_no_other(operator, twin, repo):
     pull, release = repo.add_pull(TODO), threading.Event()
-    twin.intercept = lambda request: "acme/slow" in request.path and release.wait(60) and None or None
+    twin.intercept = lambda request: ("acme/slow" in request.path and release.wait(60) and None) or None
     operator.configure(LINTED | {"name": "acme/slow"}, LINTED | {"name": "acme/gone"}, LINTED)
     with operator.watching("--once") as watch:
         eventually(lambda: reviews(pull))

@@ -39,15 +39,19 @@ def service_options(command: _F) -> _F:
     return config(json(output_flags(command)))
 
 
+def check_extra() -> None:
+    from gh_address_cr.api import missing_extra
+
+    if not all(map(find_spec, _NEEDS)):
+        raise missing_extra("service")
+
+
 def open_service(invocation: Invocation, *, dry_folder: Path | None = None) -> Service:
     """Call it before importing anything else of the service: it says in one line if the extra is missing."""
     import platformdirs
 
-    from gh_address_cr.api import missing_extra
-
+    check_extra()
     invocation.mode = invocation.mode or "human"
-    if not all(map(find_spec, _NEEDS)):
-        raise missing_extra("service")
     from gh_address_cr_service.service import Service
 
     # Never a file of the working directory, which may be a pull request's checkout.

@@ -36,7 +36,12 @@ def task() -> None:
 @service_options
 @pass_invocation
 def create(invocation: Invocation, text: tuple[str, ...]) -> None:
-    """Make a task of a TEXT that holds an issue's or a pull request's URL."""
+    """Make a task of a TEXT that holds an issue's or a pull request's URL.
+
+    \b
+    Example:
+      gh-address-cr task create 'Check https://github.com/acme/widgets/pull/12' --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr.api import bad_input
     from gh_address_cr_service.tasks.flow import create_task
@@ -54,7 +59,12 @@ def create(invocation: Invocation, text: tuple[str, ...]) -> None:
 @service_options
 @pass_invocation
 def run(invocation: Invocation, number: int) -> None:
-    """Review a task now."""
+    """Review a task now.
+
+    \b
+    Example:
+      gh-address-cr task run 1 --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr.api import Failure
     from gh_address_cr_service.tasks.flow import run_task
@@ -71,7 +81,12 @@ def run(invocation: Invocation, number: int) -> None:
 @service_options
 @pass_invocation
 def show(invocation: Invocation, number: int) -> None:
-    """Show a task and its verdict."""
+    """Show a task and its verdict.
+
+    \b
+    Example:
+      gh-address-cr task show 1 --json --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr_service.tasks.records import load_task
 
@@ -82,7 +97,12 @@ def show(invocation: Invocation, number: int) -> None:
 @service_options
 @pass_invocation
 def list_(invocation: Invocation) -> None:
-    """List all tasks."""
+    """List all tasks.
+
+    \b
+    Example:
+      gh-address-cr task list --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr_service.tasks.records import list_tasks
 
@@ -97,7 +117,12 @@ def list_(invocation: Invocation) -> None:
 @service_options
 @pass_invocation
 def accept(invocation: Invocation, number: int) -> None:
-    """Accept a task's verdict, and remove its workspace."""
+    """Accept a task's verdict, and remove its workspace.
+
+    \b
+    Example:
+      gh-address-cr task accept 1 --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr_service.tasks.flow import accept_task
 
@@ -109,7 +134,12 @@ def accept(invocation: Invocation, number: int) -> None:
 @service_options
 @pass_invocation
 def cancel(invocation: Invocation, number: int) -> None:
-    """Stop a task, and remove its workspace."""
+    """Stop a task, and remove its workspace.
+
+    \b
+    Example:
+      gh-address-cr task cancel 1 --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr_service.tasks.flow import cancel_task
 

@@ -45,7 +45,12 @@ def watch(invocation: Invocation, once: bool, sink: str | None) -> None:
 @service_options
 @pass_invocation
 def status(invocation: Invocation) -> None:
-    """Show each pull request's state and last error. It sends no request."""
+    """Show each pull request's state and last error. It sends no request.
+
+    \b
+    Example:
+      gh-address-cr watch status --config service.toml
+    """
     service = open_service(invocation)
     from gh_address_cr_service.watch.states import watch_states
 

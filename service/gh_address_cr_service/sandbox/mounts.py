@@ -6,6 +6,8 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from gh_address_cr_service.config import SCRIPTS, OwnFile
+
 _SYSTEM = ("usr", "bin", "sbin", "lib*", "nix/store")
 # The rest of /etc may hold keys.
 _SETTINGS = ("alternatives", "ld.so.*", "passwd", "group", "localtime", "ssl/certs", "python3*", "java*", "perl")
@@ -18,8 +20,9 @@ def system() -> list[Path]:
 
 
 def named_files(argv: Sequence[str]) -> list[Path]:
-    """The files that a command names by absolute path, such as its script."""
-    words = (word.partition("=")[2] if word.startswith("-") else word for word in argv)
+    """A command's program, its script, and its files beside the config. Naming any other file does not show it."""
+    own = (*argv[:2], *(word for word in argv if isinstance(word, OwnFile) or word.endswith(SCRIPTS)))
+    words = (word.partition("=")[2] if word.startswith("-") else word for word in own)
     return [Path(word) for word in words if word.startswith("/") and os.path.isfile(word)]  # noqa: PTH113
 
 

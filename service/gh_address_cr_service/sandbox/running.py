@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import tempfile
 import time
@@ -14,7 +13,7 @@ from uuid import uuid4
 
 import attrs
 
-from gh_address_cr.api import Failure, excerpt
+from gh_address_cr.api import Failure, excerpt, kill_tree
 from gh_address_cr_service.sandbox import mounts
 
 Kind = Literal["bubblewrap", "docker", "none"]
@@ -68,7 +67,7 @@ class Sandbox:
                 finally:
                     if self.kind == "docker" and process.poll() is None:
                         subprocess.run([line[0], "rm", "--force", name], env=outer_env, capture_output=True)
-                    _kill(process)
+                    kill_tree(process)
                 out.seek(0)
                 err.seek(0)
                 return subprocess.CompletedProcess(argv, process.returncode, out.read(), err.read())
@@ -203,14 +202,6 @@ def _memory(root: int) -> int:
             for children in Path("/proc", process, "task").glob("*/children"):
                 processes += children.read_text(encoding="ascii").split()
     return total * 1024
-
-
-def _kill(process: subprocess.Popen[bytes]) -> None:
-    if os.name == "posix":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
 
 
 def _over(what: str, remedy: str) -> Failure:

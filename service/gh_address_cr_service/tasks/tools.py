@@ -18,7 +18,7 @@ def sandboxed_tools(sandbox: Sandbox, folder: Folder) -> Sequence[Tool[None]]:
     def run(name: str, script: str, path: str, *arguments: str) -> str:
         """The model's words reach *script* only as its arguments."""
         try:
-            place = f"./{folder.name(folder.locate(path))}"
+            place = f"./{folder.name(folder.locate(path))}".removesuffix("/.")
             argv = ["sh", "-c", f"({script}) 2>&1 | head -c {MOST_OUTPUT}", "sh", place, *arguments]
             output = sandbox.run(argv, folder.root, writable=False).stdout
         except (Unreadable, Failure, ValueError, OSError) as error:

@@ -119,7 +119,7 @@ class _Answer:
         source, default = self._session.source(view.snapshot), self._service.config.default_instructions
         rules = read_base_rules(source).instructions or ({"default_instructions.md": default} if default else {})
         own = (f"# The maintainers' instructions ({name})\n\n{text}" for name, text in rules.items())
-        with tempfile.TemporaryDirectory(dir=self._session.workspace) as root:
+        with tempfile.TemporaryDirectory(prefix="workspace-") as root:
             workspace = prepare_workspace(source, Path(root), rules)
             history = self._history(workspace)
             text = self._ask("\n\n".join((_ANSWER, *own)), self._prompt(view, workspace, history), workspace)
