@@ -1,8 +1,6 @@
 """The loop on a branch, with no forge."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 from hypothesis import given
@@ -10,7 +8,7 @@ from hypothesis import strategies as st
 
 from gh_address_cr.api import Checkout, changed_file, sections
 from gh_address_cr_local.branch import follow_in
-from harness import ROOT, Terminal, source
+from harness import Terminal, source
 
 
 @pytest.fixture
@@ -31,11 +29,6 @@ def commit(terminal, path, text):
 
 def places(terminal):
     return [(row["path"], row["line"], row["is_outdated"]) for row in terminal.run("threads").json["threads"]]
-
-
-def test_the_demo_ends_in_a_pass():
-    done = subprocess.run([sys.executable, ROOT / "scripts/demo.py"], capture_output=True, text=True)
-    assert done.stdout.endswith("Final gate PASSED\n"), done
 
 
 def test_threads_follow_their_lines_and_files(engineer):

@@ -1,0 +1,48 @@
+"""The README and the manual say what really happens."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+
+from harness import ROOT
+
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("skill/**/*.md")])
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+
+
+def test_the_first_screen_is_the_demos_real_output():
+    demo = subprocess.run([sys.executable, ROOT / "scripts/demo.py"], capture_output=True, text=True).stdout
+    printed = iter(demo.splitlines())
+    assert [line for line in blocks("README.md", "console")[0].splitlines() if line not in printed] == []
+    assert demo.endswith("Final gate PASSED\n")
+
+
+def test_the_loop_on_your_own_pull_request_runs_as_written(user):
+    threads = user.threads(3)
+    [block] = [block for block in blocks("README.md", "sh") if "final-gate" in block]
+    address, _, answer, gate = block.splitlines()
+    assert user.shell(address).returncode == 5
+    user.pull.push({"test_it.py": "def test_it():\n    assert 1 + 1 == 2\n"})
+    user.shell(answer).ok()
+    user.shell(gate).ok()
+    assert user.answered_once(*threads)
+
+
+def test_the_manuals_answers_are_accepted(user):
+    user.threads(4)
+    user.pull.comment("Nice")
+    user.run("address")
+    user.push()
+    done = user.answer(blocks("docs/loop.md", "text")[0], flags=("--validation", "pytest")).ok()
+    assert done.json["remaining"] == ["T4"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    links = re.findall(r"\]\(([^):#\s]+)[^):]*\)", re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S))
+    assert [link for link in links if not (page.parent / link).exists()] == []
