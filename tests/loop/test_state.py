@@ -57,6 +57,17 @@ def test_a_damaged_ledger_is_kept_and_rebuilt_from_the_forge(user, ledger, damag
     assert [row["state"] for row in user.run("address").json["threads"]] == ["closed", "open"]
 
 
+def test_damage_outside_the_events_has_the_same_way_out(user, ledger):
+    user.pull.comment("x" * 30_000)
+    user.gate()
+    ledger.write_bytes(ledger.read_bytes()[:-9000] + b"\xff" * 9000)
+    for lock in user.twin.folder.glob("state/locks/*"):
+        lock.write_bytes(b"not a database" * 99)
+    remedy = user.run("address").fails(5, "LEDGER_DAMAGED").json["remediation"]["command"]
+    assert user.shell(remedy).ok().json["status"] == "LEDGER_REBUILT"
+    user.run("address").fails(5, "WAITING_FOR_SIMPLE_ADDRESS")
+
+
 def test_rebuild_leaves_a_sound_ledger_alone(user, ledger):
     assert user.run("rebuild").ok().json["status"] == "LEDGER_SOUND"
     user.answer("T2 reject: No.").ok()

@@ -12,6 +12,7 @@ from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation, tar
 from gh_address_cr.errors import BLOCKED, NOT_ELIGIBLE, Failure, bad_input
 from gh_address_cr.ledger.index import Index
 from gh_address_cr.ledger.ledger import Ledger
+from gh_address_cr.ledger.store import Log
 from gh_address_cr.model.forge import Repository, Target
 from gh_address_cr.protocols import Diagnoses
 from gh_address_cr.session import Session
@@ -116,20 +117,25 @@ def rebuild(invocation: Invocation, words: Sequence[str]) -> None:
     """
     target, store = invocation.find(words), invocation.app.context.store
     name = Index(store).log_name(target)
-    kept = None
     with store.lock(f"session/{name}"):
-        try:
-            for _ in Ledger(store.log(name)).history():
-                pass
-        except Failure as failure:
-            if failure.code != "LEDGER_DAMAGED":
-                raise
-            kept = store.log(name).set_aside()
+        log = store.log(name)
+        kept = log.set_aside() if _is_damaged(log) else None
     Session(invocation.app, target).read()
     done = f"The damaged ledger is kept as {kept}. Ingest local findings again." if kept else "The ledger is sound."
     advice = f"{done} Run: {command(target, 'address')}"
     status = "LEDGER_REBUILT" if kept else "LEDGER_SOUND"
     invocation.emit({"status": status, **wire.names(target), "damaged_ledger": kept, "next_action": advice}, advice)
+
+
+def _is_damaged(log: Log) -> bool:
+    try:
+        list(Ledger(log).history())
+        log.put("snapshot", log.get("snapshot") or "")  # Most of the file is this cache.
+    except Failure as failure:
+        if failure.code != "LEDGER_DAMAGED":
+            raise
+        return True
+    return False
 
 
 def _diagnose(app: App, repository: Repository | None, target: Target | None) -> Iterator[tuple[str, str | Failure]]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import io
 import os
 import pkgutil
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stderr, redirect_stdout
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -86,6 +88,20 @@ class Invocation:
             size = 2 if numbered or ("/" in words[0] and not free) else 0
         return words[:size], words[size:]
 
+    def capture(self, argv: Sequence[str]) -> tuple[int, str, str]:
+        """Run a command line as this invocation, with an empty stdin: its exit code, stdout and stderr.
+
+        It swaps the process's streams, so only one thread may use it at a time.
+        """
+        from gh_address_cr.cli.root import run
+
+        ours, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+        try:
+            with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+                return run(argv, self), out.getvalue(), err.getvalue()
+        finally:
+            sys.stdin = ours
+
     def emit(self, document: object, text: str | Callable[[], str] | None = None, *, prose: bool = False) -> None:
         """Print JSON, or *text* under --human. A *prose* command prints its text unless under --machine."""
         if text is not None and (self.mode == "human" or (prose and self.mode is None)):
@@ -105,7 +121,10 @@ class Invocation:
 
     def fail(self, failure: Failure) -> int:
         from gh_address_cr.cli.failures import failure_document
+        from gh_address_cr.suggest import command
 
+        if failure.code == "LEDGER_DAMAGED":
+            failure.command = failure.command or command(self.target, "rebuild")
         self.failure = failure
         document = failure_document(failure, self.target, self.failure_status)
         kind = document["primary_action"]["kind"]

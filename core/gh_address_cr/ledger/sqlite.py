@@ -1,10 +1,11 @@
 """The default store: one SQLite file for each pull request, and one for what they share."""
 
+import os
 import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -101,6 +102,9 @@ class SqliteStore:
     def lock(self, name: str) -> Iterator[None]:
         # SQLite's file lock is portable, dies with its process, and costs no further import.
         path = make_folder(self.root, self.root / "locks") / digest(name)
+        with suppress(OSError):
+            if path.stat().st_size:  # Nothing of ours writes to it, and SQLite would refuse to lock it.
+                os.truncate(path, 0)
         with _explained(path):
             connection = sqlite3.connect(path, timeout=1, isolation_level=None)
         with closing(connection):
