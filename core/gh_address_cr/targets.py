@@ -24,6 +24,7 @@ def find_target(app: App, words: Sequence[str] = (), provider: str | None = None
             return found
         keys = {repository.key for repository in repositories}
         sessions = [target for target in sessions if target.repository.key in keys]
+    sessions = [target for target in sessions if _is_still_open(app, index, target)]
     if len(sessions) == 1:
         return sessions[0]
     candidates = [
@@ -78,6 +79,16 @@ def _of_branch(app: App, checkout: Checkout, repositories: Sequence[Repository])
         if changes:
             return changes[0].target
     return None
+
+
+def _is_still_open(app: App, index: Index, target: Target) -> bool:
+    """It may have closed since we last read it. One that cannot be read still counts, so that no other is chosen."""
+    try:
+        is_open = app.provider(target.repository.provider).read(target).change.state == "open"
+    except Failure:
+        return True
+    index.set_active(target, is_open)
+    return is_open
 
 
 def _unresolved(code: str, message: str, candidates: Sequence[object] = ()) -> Failure:

@@ -40,6 +40,15 @@ def test_the_branch_wins_then_this_repositorys_session_and_never_another_ones(us
     assert found(stranger) == "NO_ACTIVE_PR_SCOPE"
 
 
+def test_a_session_ends_with_its_pull_request_although_we_never_saw_it_close(user):
+    second = User(user.twin, user.pull.repo.add_pull({FILE: ""}))
+    user.run("address")
+    second.run("address")
+    user.pull.repo.git("checkout", "main")
+    user.pull.state = "MERGED"
+    assert found(user) == "2"
+
+
 def test_a_failed_query_or_a_detached_head_never_falls_back(user):
     user.run("address")
     user.twin.intercept = lambda request: Fault.ERROR_BEFORE
