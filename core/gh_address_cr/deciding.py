@@ -16,7 +16,7 @@ from gh_address_cr.policy.eligibility import check_proposal
 from gh_address_cr.policy.gate import settled_fixes
 from gh_address_cr.policy.replies import answer_key, marker_for, reply_text
 from gh_address_cr.policy.stacks import current_binding, stack_problem
-from gh_address_cr.policy.standing import is_public
+from gh_address_cr.policy.standing import has_reply, is_public
 from gh_address_cr.session import Session, View
 from gh_address_cr.text import redact
 from gh_address_cr.validation import Run, run_validations
@@ -130,18 +130,19 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
 def _decision(
     item: Item, proposal: Proposal, view: View, check: EvidenceCheck, publishing: bool, runs: bool
 ) -> Decision:
-    key = answer_key(item, proposal)
-    covers = _covers(item, key, view)
+    covers = _covers(item, proposal, view)
     # What is public already needs only its ledger entry, and was checked by whoever posted it.
-    is_rerun = any(m.key == key for c in item.comments if c.id not in covers for m in c.markers) or (
-        not item.thread and item.marker is not None and item.marker.key == key
-    )
+    is_rerun = has_reply(item, answer_key(item, proposal), covers)
     if not is_rerun:
         check_proposal(item, proposal, runs=runs or any(v.kind == "verified" for v in proposal.validations))
     evidence = None
     if proposal.word in FIXES:
         is_local = item.finding is not None and item.thread is None
-        evidence = check.gather(item, proposal, may_be_unpushed=is_rerun or not (publishing or is_local))
+        # On a stack, the push that it waits for would void the evidence.
+        can_wait = not (publishing or is_local or current_binding(view.snapshot))
+        evidence = check.gather(item, proposal, may_be_unpushed=is_rerun or can_wait)
+        if not is_rerun:
+            check.check_is_new(item, evidence)
     return Decision(
         item=item.id,
         word=proposal.word,
@@ -153,16 +154,26 @@ def _decision(
     )
 
 
-def _covers(item: Item, key: str, view: View) -> tuple[str, ...]:
-    if item.id in view.state.aliases or item.id in view.state.shown:
+def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:
+    """The ids of the comments that *proposal* answers."""
+    if item.reopened and not item.unseen and _cites_another_commit(item, proposal, view):
+        return item.coverage  # Whatever its words, it is no rerun of the reply that is there.
+    if item.id in view.state.aliases:
         shown = view.state.shown.get(item.id, ())
         if item.thread or shown == item.coverage:
             return shown
         message = f"{item.name} has been edited since it was listed, and now says: {item.text}"
         raise Failure("ITEM_CHANGED", message, "List it again with `address`, then answer.", waiting_on="work_item")
     # Never listed: all that is there now, unless this answer is there too, which makes it a rerun.
+    key = answer_key(item, proposal)
     posted = [index for index, c in enumerate(item.comments) if any(marker.key == key for marker in c.markers)]
     return attrs.evolve(item, comments=item.comments[: posted[-1]]).coverage if posted else item.coverage
+
+
+def _cites_another_commit(item: Item, proposal: Proposal, view: View) -> bool:
+    evidence = item.answer.decision.evidence if item.answer else None
+    others = set(view.snapshot.commits).difference(evidence.commits if evidence else ())
+    return any(commit.startswith(cited.lower()) for cited in proposal.commits for commit in others)
 
 
 def _is_repeat(item: Item, proposal: Proposal, view: View) -> bool:
@@ -170,7 +181,7 @@ def _is_repeat(item: Item, proposal: Proposal, view: View) -> bool:
     key, answer = answer_key(item, proposal), item.answer
     if proposal.word == "ack" and item.standing is Standing.SETTLED:
         return True
-    if not answer or answer.decision.marker.key != key or answer.decision.covers != _covers(item, key, view):
+    if not answer or answer.decision.marker.key != key or answer.decision.covers != _covers(item, proposal, view):
         return False
     if is_public(item):
         return True

@@ -54,6 +54,12 @@ class EvidenceCheck:
             message = f"No commit of {self._view.target} touched {', '.join(untouched)}."
             raise self._refusal("FILE_NOT_IN_PR", message, "Name the files that the fix changed, from the root.")
 
+    def check_is_new(self, item: Item, evidence: Evidence) -> None:
+        """Raise if a comment has followed our fix, and this is only the same fix again."""
+        head, fixed = self._snapshot.change.head, item.marker.commit if item.marker else ""
+        if item.unseen and fixed and head.startswith(fixed) and all(map(self._find, evidence.commits)):
+            raise self._not_pushed(item)
+
     def _check_stack(self) -> None:
         if problem := stack_problem(self._snapshot, needed=self._view.state.stacked):
             raise problem
@@ -61,8 +67,11 @@ class EvidenceCheck:
     def _check_moved(self, item: Item) -> None:
         head = self._snapshot.change.head
         if (item.commit and head.startswith(item.commit)) or not self._snapshot.commits:
-            message = f"Nothing has been pushed since {item.name} was raised at {head[:7]}."
-            raise self._refusal("FIX_NOT_PUSHED", message, "Commit and push the fix, or answer with `clarify`.")
+            raise self._not_pushed(item)
+
+    def _not_pushed(self, item: Item) -> Failure:
+        message = f"Nothing has been pushed since the comment of {item.name} at {self._snapshot.change.head[:7]}."
+        return self._refusal("FIX_NOT_PUSHED", message, "Commit and push the fix, or answer with `clarify`.")
 
     def _refusal(self, code: str, message: str, remedy: str) -> Failure:
         layer = wrong_layer(self._snapshot, self._checkout.branch()) if self._checkout and self._snapshot.stack else ""

@@ -70,9 +70,14 @@ class Checkout:
     def commit_paths(self, commits: Sequence[str]) -> dict[str, list[str]]:
         """The paths that each of *commits* touched. Those that this repository lacks are left out."""
         flags = ("--no-walk", "--ignore-missing", "--no-renames", "--no-show-signature", "--root", "--name-only", "-z")
-        output = self.run("log", *flags, "--format=%x01%H", "--stdin", "--end-of-options", stdin=_lines(commits))
+        output = self.run("log", *flags, "--format=%x01%H %P", "--stdin", "--end-of-options", stdin=_lines(commits))
         rows = (row.split("\0") for row in output.decode(errors="replace").split("\x01")[1:])
-        touched = {commit: [path.removeprefix("\n") for path in paths if path] for commit, *paths in rows}
+        touched = {}
+        for hashes, *paths in rows:
+            commit, *parents = hashes.split()
+            # Where a shallow clone ends, a commit seems to have added every file.
+            if parents or self.text("rev-parse", "--is-shallow-repository") == "false":
+                touched[commit] = [path.removeprefix("\n") for path in paths if path]
         return {commit: touched[commit] for commit in commits if commit in touched}
 
     def read_files(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:

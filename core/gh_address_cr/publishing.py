@@ -29,6 +29,7 @@ class Held:
     item: Item
     code: str
     why: str
+    waiting_on: str = "agent_fix"
 
 
 @attrs.frozen(kw_only=True)
@@ -102,11 +103,7 @@ class ReplyErrand:
         check = EvidenceCheck(self._session, view)
         events = [event for item in view.items if item.answer for event in self._sort(item, view, check)]
         self._session.ledger.record(*events, *_deleted(view))
-        replies = tuple(
-            Reply(text=d.reply, marker=d.marker, thread_id=item.thread.id if item.thread else None)
-            for item in self._by_key.values()
-            if item.answer and (d := item.answer.decision)
-        )
+        replies = tuple(map(_reply, self._by_key.values()))
         self.sent, self.receipts = {reply.marker.key: reply for reply in replies}, ()
         batch = Replies(snapshot=view.snapshot, replies=replies, resolve=tuple(self._by_thread))
         has_work = replies or batch.resolve or any(draft.ours for draft in view.snapshot.drafts)
@@ -125,7 +122,7 @@ class ReplyErrand:
                 events += map(self._finish, self._by_thread.get(receipt.key, ()))
             elif receipt.kind == "refused":
                 for refused in [item] if item else self._by_thread.get(receipt.key, ()):
-                    events.append(self._drop(refused, "REPLY_REFUSED", receipt.detail))
+                    events.append(self._drop(Held(refused, "REPLY_REFUSED", receipt.detail)))
         self._session.ledger.record(*events)
 
     def _sort(self, item: Item, view: View, check: EvidenceCheck) -> Iterator[Event]:
@@ -139,13 +136,18 @@ class ReplyErrand:
             yield Posted(item=item.id, url=item.reply.url if item.reply else "")
         posted = public or answer.posted_at is not None
         if item.unseen:
-            yield self._drop(item, "NEW_COMMENT", "It has a new comment: read it, and write an answer that covers it.")
+            why = "It has a new comment: read it, and write an answer that covers it."
+            yield self._drop(Held(item, "NEW_COMMENT", why))
             if posted and not answer.finished:
                 yield Finished(item=item.id)
         elif answer.finished:
             return
-        elif item.standing is Standing.OPEN and not posted:
-            yield self._drop(item, "STALE_REQUEST_CONTEXT", "The stack moved after the fix was validated.")
+        elif item.standing is Standing.OPEN and (posted or decision.word == "ack"):
+            why = "The forge does not show its reply. Publish again in a minute; if it was deleted, answer again."
+            self.held[item.id] = Held(item, "REPLY_MISSING", why)
+        elif item.standing is Standing.OPEN:
+            why = "The stack moved after the fix was validated."
+            yield self._drop(Held(item, "STALE_REQUEST_CONTEXT", why, "stack_refresh"))
         elif item.standing is not Standing.READY:
             yield self._finish(item)
         elif posted or self._holds(item, decision, check):
@@ -161,19 +163,26 @@ class ReplyErrand:
         except Failure as failure:
             if failure.waiting_on not in ("commit_evidence", "stack_refresh"):
                 raise
-            self.held[item.id] = Held(item, failure.code, str(failure))
+            self.held[item.id] = Held(item, failure.code, str(failure), failure.waiting_on)
             if failure.code == "FILE_NOT_IN_PR":  # No push mends this one, so the item reopens.
                 self._session.ledger.record(Dropped(item=item.id, reason=failure.code))
             return False
         return True
 
-    def _drop(self, item: Item, code: str, why: str) -> Event:
-        self.held.setdefault(item.id, Held(item, code, why))
-        return Dropped(item=item.id, reason=code)
+    def _drop(self, held: Held) -> Event:
+        self.held[held.item.id] = held
+        return Dropped(item=held.item.id, reason=held.code)
 
     def _finish(self, item: Item) -> Event:
         self.published[item.id] = None
+        self.held.pop(item.id, None)  # An earlier, lagging read may have hidden its reply.
         return Finished(item=item.id)
+
+
+def _reply(item: Item) -> Reply:
+    assert item.answer
+    decision = item.answer.decision
+    return Reply(text=decision.reply, marker=decision.marker, thread_id=item.thread.id if item.thread else None)
 
 
 def _left_in_drafts(view: View) -> Iterator[Decision]:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from harness import FILE, PROGRAM, item, source
+from harness import FILE, PROGRAM, User, item, source
 
 REPORTED = ("--validation", "pytest=passed")
 
@@ -267,3 +267,54 @@ def test_the_editor_opens_on_the_open_items_and_keeps_refused_text(user, tmp_pat
     assert edit("t + 'T1 rejct: It is checked.' * ('may be None' in t)") == 2
     assert edit("t.replace('rejct', 'reject')") == 0
     assert thread.comments[-1].body.startswith("It is checked.")
+
+
+def test_a_thread_whose_reply_was_deleted_is_not_resolved(user):
+    [thread] = user.threads(1)
+    user.pull.repo.cannot_resolve.add("agent")
+    assert user.answer(f"{item(thread)} reject: No.").returncode == 5
+    user.pull.repo.cannot_resolve.clear()
+    reply = thread.comments.pop()
+    user.run("agent publish").fails(5, "REPLY_MISSING")
+    assert not thread.resolved and user.run("address").json["primary_action"]["kind"] == "resolve"
+    thread.comments.append(reply)  # It was only the read that lagged.
+    user.run("agent publish").ok()
+    assert user.answered_once(thread)
+
+
+def test_an_objection_to_a_fix_is_not_settled_by_the_same_commit(user):
+    [thread] = user.threads(1)
+    user.push()
+    user.answer(f"{item(thread)} fix: Done.", flags=REPORTED).ok()
+    user.pull.reply(thread, "Still broken.")
+    assert not user.run("address").json["threads"][0]["accepted_response_present"]
+    user.answer("T1 fix: Really done.", flags=REPORTED).fails(5, "FIX_NOT_PUSHED")
+    sha = user.push()
+    user.answer("T1 fix: Really done.", flags=REPORTED).ok()
+    assert f"Fixed in {sha[:7]}." in thread.comments[-1].body
+
+
+def test_on_a_reopened_thread_the_same_words_are_a_new_answer_only_with_a_new_commit(user):
+    [thread] = user.threads(1)
+    user.run("address")
+    flags = (*REPORTED, "--commit", user.push())
+    user.answer("T1 fix: Done.", flags=flags).ok()
+    thread.resolved_by = None
+    assert " address " in user.answer("T1 fix: Done.", flags=flags).json["next_action"] and not thread.resolved
+    flags = (*REPORTED, "--commit", user.push())
+    for _ in range(2):
+        user.answer("T1 fix: Done.", flags=flags).ok()
+    assert thread.resolved and len(thread.published_by("agent")) == 2
+
+
+def test_a_shallow_clone_does_not_make_every_file_evidence(twin, tmp_path):
+    repo = twin.add_repo("acme/deep")
+    repo.commit("main", {"untouched.py": "x = 1\n"})
+    user = User(twin, repo.add_pull({FILE: source()}))
+    user.threads(1)
+    user.run("address")
+    evidence = ("--commit", user.push(), "--summary", "Done", "--why", "None", *REPORTED)
+    repo.git("clone", "-q", "--depth=1", repo.checkout.as_uri(), str(tmp_path / "clone"))
+    user.cwd = tmp_path / "clone"
+    user.run("agent resolve", "T1", "--files", "untouched.py", *evidence).fails(5, "FILE_NOT_IN_PR")
+    user.run("agent resolve", "T1", "--files", FILE, *evidence).ok()

@@ -170,3 +170,29 @@ def test_a_finding_never_inherits_the_rejection_of_a_removed_twin(user):
     user.answer("F1 reject: This one is meant.").ok()
     user.pull.push({FILE: "a\nb\nc\nprint(x)\nd\n"})
     assert [row["alias"] for row in report(4).json["items"]] == ["F2"]
+
+
+def test_a_follow_up_to_a_reply_by_hand_is_advisory(user):
+    thread = user.pull.add_thread(FILE, 2, "Bug", resolved_by="agent")
+    user.pull.reply(thread, "Done.", "agent")
+    user.pull.reply(thread, "It is not.")
+    assert user.gate().ok().json["advisory_items"] == [item(thread)]
+    user.answer(f"{item(thread)} ack").ok()
+    assert user.gate().ok().json["advisory_items"] == []
+
+
+def test_the_suggested_command_clears_an_answer_whose_commit_was_amended_away(user):
+    [thread] = user.threads(1)
+    user.push()
+    user.answer(f"{item(thread)} fix: Done.", flags=(*REPORTED, "--no-publish")).ok()
+    user.pull.repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    user.pull.take_branch()
+    [blocker] = user.gate().json["blockers"]
+    user.shell(blocker["command"].replace("<test command>", "git status")).ok()
+    user.gate().ok()
+
+
+def test_a_rate_limit_is_a_failed_evaluation_with_a_time(user):
+    user.twin.intercept = lambda request: Fault.PRIMARY_LIMIT
+    stopped = user.gate().fails(5, "FINAL_GATE_EVALUATION_FAILED").json
+    assert stopped["status"] == "BLOCKED" and stopped["retry_at"]

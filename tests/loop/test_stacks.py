@@ -70,3 +70,32 @@ def test_a_fix_from_before_the_stack_needs_a_validation_in_it(user):
     user.gate().fails(5, "FINAL_GATE_UNBOUND_REVISION_EVIDENCE")
     user.run("revalidate", *REPORTED).ok()
     user.gate().ok()
+
+
+def test_a_commit_of_a_higher_layer_is_refused_at_once(layers):
+    bottom, middle, _ = layers
+    [thread] = bottom.threads(1)
+    bottom.push()
+    flags = (*REPORTED, "--commit", middle.pull.push({"b.py": "b = 2\n"}), "--no-publish")
+    refused = bottom.answer(f"{item(thread)} fix: Done.", flags=flags).fails(5, "COMMIT_NOT_IN_PR")
+    assert "to feature-1" in refused.stdout
+
+
+def test_an_acknowledged_fix_still_needs_a_validation_after_the_head_moves(layers):
+    bottom = layers[0]
+    [thread] = bottom.threads(1)
+    bottom.push()
+    bottom.answer(f"{item(thread)} fix: Done.", flags=REPORTED).ok()
+    bottom.pull.reply(thread, "Thanks!")
+    bottom.answer(f"{item(thread)} ack").ok()
+    bottom.gate().ok()
+    bottom.push()
+    bottom.gate().fails(5, "FINAL_GATE_STALE_REVISION_EVIDENCE")
+    bottom.run("revalidate", *REPORTED).ok()
+    bottom.gate().ok()
+
+
+def test_a_stacks_proof_is_stale_once_a_layer_is_closed(layers):
+    audit = layers[1].gate("--stack").ok().json["artifact_path"]
+    layers[0].pull.state = "CLOSED"
+    assert "#1 is now closed" in layers[1].run("verify", audit, target=False).fails(5, "PROOF_STALE").stdout

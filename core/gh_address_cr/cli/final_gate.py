@@ -98,8 +98,10 @@ def _evaluate(session: Session, demands: Demands, stack: bool, snapshot: str | N
 
 
 def _cannot_evaluate(invocation: Invocation, failure: Failure, stack: bool) -> int:
-    if failure.exit_code != BAD_INPUT and failure.status != "FAILED" and not failure.code.startswith(_LOCAL_FAULTS):
-        failure.details["cause_reason_code"], failure.code = failure.code, "FINAL_GATE_EVALUATION_FAILED"
+    is_set_up = failure.status == "FAILED" and "retry_at" not in failure.details  # Such as a missing token.
+    if failure.exit_code != BAD_INPUT and not is_set_up and not failure.code.startswith(_LOCAL_FAULTS):
+        failure.details["cause_reason_code"] = failure.code
+        failure.code, failure.status = "FINAL_GATE_EVALUATION_FAILED", "BLOCKED"
     failure.details |= {"gate_scope": "final", "failure_codes": [failure.code]}
     if stack:
         failure.details |= {"completion_scope": "stack_segment", "stack_merge_readiness": "unknown"}

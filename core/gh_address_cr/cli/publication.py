@@ -17,7 +17,6 @@ from gh_address_cr.suggest import answer_command
 from gh_address_cr.text import json_text
 
 sink_option = click.option("--sink", metavar="NAME", help="Where to write. `stdout` is a dry run.")
-_WAITING_ON = {"STALE_REQUEST_CONTEXT": "stack_refresh", "NEW_COMMENT": "agent_fix", "REPLY_REFUSED": "agent_fix"}
 
 
 def publication_document(publication: Publication) -> Json:
@@ -36,13 +35,12 @@ def publication_document(publication: Publication) -> Json:
     ]
     if not held:
         return document
-    code = held[0]["reason_code"]
     advice = " ".join(f"{row.get('alias') or row['item_id']} was held back. {row['why']}" for row in held)
     again = answer_command(view.target, [each.item for each in publication.held]) if publication.held else None
     return document | {
         "status": "PUBLISH_BLOCKED",
-        "reason_code": code,
-        "waiting_on": "stack_refresh" if code.startswith("STACK_") else _WAITING_ON.get(code, "commit_evidence"),
+        "reason_code": held[0]["reason_code"],
+        "waiting_on": publication.held[0].waiting_on if publication.held else "agent_fix",
         "exit_code": BLOCKED,
         "item_id": held[0]["item_id"],
         "held": held,

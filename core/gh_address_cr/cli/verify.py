@@ -38,8 +38,9 @@ def verify(invocation: Invocation, audit_file: str) -> int:
     session = invocation.open(words)
     doubt = _doubt(session, text, fields)
     stacked = fields.get("scope") == "stack_segment"
-    results = [layer.gate for layer in gate_stack(session, demands)] if stacked else [gate(session, demands)]
-    changes = list(_changes(text, fields, results))
+    layers = gate_stack(session, demands) if stacked else []
+    changes = list(_changes(text, fields, [layer.gate for layer in layers] or [gate(session, demands)]))
+    changes += [f"{layer.gate.view.target} is now {layer.fault}." for layer in layers if layer.fault]
     status = "PROOF_INVALID" if doubt else "PROOF_STALE" if changes else "PROOF_VALID"
     exit_code = BLOCKED if doubt or changes else 0
     again = command(session.target, "final-gate", *(["--stack"] if stacked else []))

@@ -37,8 +37,12 @@ class Decided(Event):
     def apply(self, state: State) -> None:
         state.opened = state.active = True
         for decision in self.decisions:
+            earlier = state.published.get(decision.item)
+            if decision.word != "ack":
+                state.revalidated.pop(decision.item, None)
+            elif earlier and earlier.decision.evidence:  # The fix stands, and so does its evidence.
+                state.revalidated.setdefault(decision.item, earlier.decision.evidence)
             state.unpublished[decision.item] = Answer(decision=decision)
-            state.revalidated.pop(decision.item, None)
             state.stacked |= bool(decision.evidence and decision.evidence.binding)
             state.claims.accept(decision.item)
 

@@ -9,7 +9,6 @@ from gh_address_cr.markers import Marker
 Word = Literal["fix", "trivial", "reject", "clarify", "defer", "ask", "ack"]
 WORDS: tuple[Word, ...] = get_args(Word)
 FIXES = ("fix", "trivial")
-DECLINES = ("reject", "clarify", "defer")
 
 
 @attrs.frozen(kw_only=True)

@@ -12,7 +12,8 @@ from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import FIXES, Evidence
 from gh_address_cr.model.forge import Check, Snapshot
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.policy.stacks import current_binding, stack_problem
+from gh_address_cr.policy.stacks import current_binding, layers_below, stack_problem
+from gh_address_cr.policy.standing import is_public
 from gh_address_cr.suggest import answer_command, command, revalidate_command
 
 
@@ -102,6 +103,17 @@ def evidence_of(item: Item, state: State) -> Evidence | None:
     return state.revalidated.get(item.id) or (item.answer.decision.evidence if item.answer else None)
 
 
+def is_sendable(item: Item, snapshot: Snapshot) -> bool:
+    """Whether publishing would get *item* further. It would not while a commit that its answer cites is unpushed."""
+    if item.standing is not Standing.READY or not item.answer:
+        return False
+    evidence = item.answer.decision.evidence
+    # On a stack the commit may be on a lower layer, which only deciding and publishing read.
+    if not evidence or is_public(item) or layers_below(snapshot):
+        return True
+    return all(any(known.startswith(commit) for known in snapshot.commits) for commit in evidence.commits)
+
+
 def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     target = snapshot.change.target
     reasons = [
@@ -109,12 +121,14 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     ]
     if item.thread and not item.thread.resolved:
         reasons.insert(0, Reason.UNRESOLVED_THREAD)
-    if item.standing is Standing.READY:
+    if is_sendable(item, snapshot):
         return Blocker(tuple(reasons), "is decided, but not published", command(target, "agent publish"), item)
     problem = "needs an answer"
     if item.unseen:
         problem = "has a new comment" + (" (`ack` settles a mere thanks)" if item.reply else "")
-    if item.standing is Standing.ASKED:
+    if item.standing is Standing.READY:
+        problem = "cites a commit that is not on the pull request: push it, or answer again"
+    elif item.standing is Standing.ASKED:
         problem = "waits for the reviewer to reply, or for your answer"
     elif item.standing is Standing.UNANSWERED:
         problem = "was resolved without a reply"

@@ -1,7 +1,7 @@
 """Says where each item stands. The forge shows what is public; the ledger adds what was decided, and on what."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import attrs
 
@@ -34,13 +34,15 @@ def judge(items: Iterable[Item], snapshot: Snapshot, state: State) -> tuple[Item
 
 def is_public(item: Item) -> bool:
     """Whether the forge shows the reply of the ledger's answer."""
-    if not item.answer:
-        return False
-    decision = item.answer.decision
+    return item.answer is not None and has_reply(item, item.answer.decision.marker.key, item.answer.decision.covers)
+
+
+def has_reply(item: Item, key: str, covers: Collection[str]) -> bool:
+    """Whether the forge shows a reply with this key. One among the covered comments belongs to an earlier round."""
     if not item.thread:
-        return item.marker is not None and item.marker.key == decision.marker.key
-    ours = (comment for comment in item.comments if comment.markers and comment.id not in decision.covers)
-    return any(marker.key == decision.marker.key for comment in ours for marker in comment.markers)
+        return item.marker is not None and item.marker.key == key
+    signed = (comment for comment in item.comments if comment.markers and comment.id not in covers)
+    return any(marker.key == key for comment in signed for marker in comment.markers)
 
 
 def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], snapshot: Snapshot, state: State) -> Item:
@@ -78,18 +80,17 @@ def _by_ledger(item: Item, snapshot: Snapshot) -> Standing | None:
         return Standing.OPEN if item.unseen else Standing.ASKED
     if item.unseen or item.reopened:
         return Standing.OPEN
-    if word != "ack" and not public and not answer.posted_at:
-        return Standing.OPEN if binding_moved(answer.decision, snapshot) else Standing.READY
-    if item.awaits_resolving(snapshot):
-        return Standing.READY
-    # A receipt is no proof: the reply may have been deleted since.
-    return Standing.SETTLED if public or (word == "ack" and (item.reply or not item.thread)) else None
+    if public or (word == "ack" and (item.reply or not item.thread)):
+        return Standing.READY if item.awaits_resolving(snapshot) else Standing.SETTLED
+    if word == "ack" or answer.posted_at:
+        return None  # A receipt is no proof: the reply may have been deleted since.
+    return Standing.OPEN if binding_moved(answer.decision, snapshot) else Standing.READY
 
 
 def _thread_by_forge(item: Item, responses: Sequence[Response], snapshot: Snapshot) -> Item:
     assert item.thread
-    signed = [comment for comment, marker in responses if marker]
-    since = item.comments[item.comments.index(signed[-1]) + 1 :] if signed else ()
+    ours = [comment for comment, marker in responses if marker] or [comment for comment, _ in responses]
+    since = item.comments[item.comments.index(ours[-1]) + 1 :] if ours else ()
     followed_up = any(not comment.markers for comment in since)
     last_word = item.marker.kind if item.marker and not followed_up else None
     if not item.thread.resolved:
