@@ -62,6 +62,7 @@ def test_refusal_has_its_ids_the_templates_and_a_command(user):
     assert user.submit(claim, note="").json["commands"] == user.run("address").json["commands"]
     user.submit(claim, reply_posted=False).fails(5, "DIRECT_GITHUB_SIDE_EFFECT_FORBIDDEN")
     user.submit(claim, item_id="nothing").fails(5, "ITEM_ID_MISMATCH")
+    user.submit(claim, item_id=" t1", agent_id="a ", resolution="defer", reply_markdown="Later").ok()
 
 
 def test_malformed_batch_is_bad_input(user):

@@ -8,8 +8,8 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn
 
+from gh_address_cr.agents import PROTOCOL
 from gh_address_cr.errors import Failure, bad_input
-from gh_address_cr.model.leases import PROTOCOL
 
 Resolution = Literal["fix", "clarify", "defer", "reject"]
 RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
@@ -215,8 +215,9 @@ def _object_hook(kind: type[_T]) -> Callable[[Any, Any], _T]:
 
     def hook(data: Any, _: Any) -> _T:
         # A skeleton's blanks count as left out.
-        fields = _expect(data, dict, "an object").items()
-        return structure({key: value for key, value in fields if not _is_blank(value)}, kind)
+        fields = {key: value for key, value in _expect(data, dict, "an object").items() if not _is_blank(value)}
+        ids = {key: value.strip() for key, value in fields.items() if key.endswith("_id") and isinstance(value, str)}
+        return structure(fields | ids, kind)
 
     return hook
 

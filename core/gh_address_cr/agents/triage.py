@@ -52,7 +52,7 @@ def classify(session: Session, decisions: Sequence[WorkflowDecision], agent: str
         requests = {lease.request_id: lease.item for lease in state.claims.leases.values()}
         done = []
         for decision in decisions:
-            item = view.item(decision.item_id.strip())
+            item = view.item(decision.item_id)
             if requests.get(decision.request_id, item.id) != item.id:
                 message = f"The request {decision.request_id} was not for {item.name}."
                 raise Failure("STALE_REQUEST_CONTEXT", message, "Copy both ids from one request.", waiting_on="lease")

@@ -10,14 +10,13 @@ from typing import Any
 import attrs
 import click
 
+from gh_address_cr.agents import DEFAULT_AGENT
 from gh_address_cr.agents.formats import (
     RESOLUTIONS,
     ActionRequest,
     ActionResponse,
-    FixEvidence,
     FixReply,
     LoopRequest,
-    Resolution,
     as_json,
     parse,
 )
@@ -30,21 +29,11 @@ from gh_address_cr.deciding import decide
 from gh_address_cr.errors import bad_input
 from gh_address_cr.inputs import read_json
 from gh_address_cr.model.decisions import Proposal
-from gh_address_cr.model.leases import DEFAULT_AGENT
 from gh_address_cr.suggest import command
 from gh_address_cr.text import json_text, redact
 from gh_address_cr.validation import parse_validation
 
 _INVALID = "INVALID_ACTION_REQUEST"
-
-
-@attrs.frozen(kw_only=True)
-class _Answer:
-    resolution: Resolution
-    note: str
-    reply_markdown: str
-    agent_id: str | None
-    evidence: FixEvidence
 
 
 @click.command("submit-action")
@@ -61,7 +50,7 @@ class _Answer:
 @options.severity_note_option
 @click.option("--test-command", default="", metavar="CMD")
 @click.option("--test-result", default="", metavar="RESULT")
-@click.option("--agent-id", metavar="ID", help="Default: the agent that holds the lease.")
+@click.option("--agent-id", default="", metavar="ID", help="Default: the agent that holds the lease.")
 @click.option("--output-dir", type=click.Path(path_type=Path), metavar="DIR", help="Default: beside the request.")
 @output_flags
 @pass_invocation
@@ -75,12 +64,12 @@ def submit_action(invocation: Invocation, /, request_file: str, resume: Sequence
       gh-address-cr submit-action request.json --resolution fix --note 'Guarded the load' --files app.py \\
           --validation-cmd pytest=passed -- gh-address-cr agent submit acme/widgets 7
     """
-    data, answer = read_json(request_file, _INVALID), _answer(given)
+    data, response = read_json(request_file, _INVALID), _response(given)
     if isinstance(data, dict) and not data.keys() & {"request_id", "lease_id", "repository_context"}:
-        _decide(invocation, parse(LoopRequest, data, _INVALID, request_file), answer)
+        _decide(invocation, parse(LoopRequest, data, _INVALID, request_file), response)
         return _run(resume) if resume else 0
     request = parse(ActionRequest, data, _INVALID, request_file)
-    path = _write_response(request, answer, given["output_dir"] or Path(request_file).parent)
+    path = _write_response(request, response, given["output_dir"] or Path(request_file).parent)
     if resume:
         return _run([*resume, "--input", str(path)])
     context = request.repository_context
@@ -91,37 +80,36 @@ def submit_action(invocation: Invocation, /, request_file: str, resume: Sequence
     return 0
 
 
-def _answer(given: dict[str, Any]) -> _Answer:
+def _response(given: dict[str, Any]) -> ActionResponse:
+    """What the flags say. The ids are the request's to give."""
     options.require("MISSING_NOTE", note=given["note"])
-    evidence = FixEvidence()
-    if given["resolution"] == "fix":
-        options.require("MISSING_VALIDATION_COMMANDS", validation_cmd=given["validations"])
-        words = {name: given[name].strip() for name in attrs.fields_dict(FixReply) if name not in ("summary", "files")}
-        evidence = FixEvidence(
-            files=options.paths(given["files"]),
-            validation_commands=reports_of(map(parse_validation, given["validations"])),
-            fix_reply=FixReply(summary=given["note"], **words),
-        )
-        validations_of(evidence)  # Refuses a --test-result that is a failure.
-    return _Answer(
-        evidence=evidence, **{name: given[name] for name in ("resolution", "note", "reply_markdown", "agent_id")}
+    said = {name: given[name].strip() for name in ("resolution", "note", "reply_markdown", "agent_id")}
+    response = ActionResponse(request_id="", lease_id="", **said)
+    if response.resolution != "fix":
+        return response
+    options.require("MISSING_VALIDATION_COMMANDS", validation_cmd=given["validations"])
+    words = {name: given[name].strip() for name in attrs.fields_dict(FixReply) if name not in ("summary", "files")}
+    response = attrs.evolve(
+        response,
+        files=options.paths(given["files"]),
+        validation_commands=reports_of(map(parse_validation, given["validations"])),
+        fix_reply=FixReply(summary=response.note, **words),
     )
+    validations_of(response)  # Refuses a --test-result that is a failure.
+    return response
 
 
-def _write_response(request: ActionRequest, answer: _Answer, folder: Path) -> Path:
-    if answer.resolution == "fix":
-        options.require("MISSING_FILES", files=answer.evidence.files)
+def _write_response(request: ActionRequest, response: ActionResponse, folder: Path) -> Path:
+    if response.resolution == "fix":
+        options.require("MISSING_FILES", files=response.files)
     else:
-        options.require("MISSING_REPLY_MARKDOWN", reply_markdown=answer.reply_markdown)
-    response = ActionResponse(
+        options.require("MISSING_REPLY_MARKDOWN", reply_markdown=response.reply_markdown)
+    response = attrs.evolve(
+        response,
         request_id=request.request_id,
         lease_id=request.lease_id,
         item_id=request.item.item_id,
-        agent_id=answer.agent_id or request.agent_id,
-        resolution=answer.resolution,
-        note=answer.note,
-        reply_markdown=answer.reply_markdown,
-        **attrs.asdict(answer.evidence, recurse=False),
+        agent_id=response.agent_id or request.agent_id,
     )
     name = re.sub(r"[^\w.=+-]", "_", request.item.item_id)
     path = folder.absolute() / f"action-response-{name}.json"
@@ -135,16 +123,16 @@ def _write_response(request: ActionRequest, answer: _Answer, folder: Path) -> Pa
     return path
 
 
-def _decide(invocation: Invocation, request: LoopRequest, answer: _Answer) -> None:
+def _decide(invocation: Invocation, request: LoopRequest, response: ActionResponse) -> None:
     session = invocation.open(request.target or (request.repo, request.pr_number), existing=True)
-    item, agent = request.item.item_id, answer.agent_id or DEFAULT_AGENT
-    if answer.resolution == "fix":
-        proposal = fix_proposal(item, answer.evidence, answer.note, agent)
+    item, agent = request.item.item_id, response.agent_id or DEFAULT_AGENT
+    if response.resolution == "fix":
+        proposal = fix_proposal(item, response, response.note, agent)
     else:
-        proposal = Proposal(item, answer.resolution, answer.reply_markdown.strip() or answer.note, agent=agent)
+        proposal = Proposal(item, response.resolution, response.reply_markdown or response.note, agent=agent)
     decide(session, [proposal])
     document = {"status": "ACTION_ACCEPTED", **wire.names(session.target), "item_id": item, **remaining(session.view())}
-    text = f"{session.target}: accepted `{answer.resolution}` for {item}.\n{document['next_action']}"
+    text = f"{session.target}: accepted `{response.resolution}` for {item}.\n{document['next_action']}"
     invocation.emit(document, text, prose=True)
 
 
