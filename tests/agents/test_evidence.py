@@ -48,3 +48,9 @@ def test_validation_binds_a_finished_fix_to_the_new_revision(layers):
     bottom.gate().fails(5, "FINAL_GATE_STALE_REVISION_EVIDENCE")
     assert add(bottom, "--item-id", "T1", *bottom.proof()).ok().json["status"] == "VALIDATION_EVIDENCE_RECORDED"
     bottom.gate().ok()
+
+
+def test_failed_validation_is_bad_input(user):
+    user.listed(1)
+    for kind in (("--name", "unit"), ("--item-id", "T1")):
+        user.run("agent evidence add", *kind, *user.proof(), "--validation", "tox=failed").fails(2, "VALIDATION_FAILED")

@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta
 
 import attrs
 
+from gh_address_cr.agents import DEFAULT_AGENT
 from gh_address_cr.errors import NOT_ELIGIBLE, Failure
 from gh_address_cr.ledger.claims import Classified, Leased, LeaseEnded
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.leases import DEFAULT_AGENT, Lease
+from gh_address_cr.model.leases import Lease
 from gh_address_cr.policy.gate import GateVerdict
 from gh_address_cr.policy.next_step import Step, by_urgency, next_step
 from gh_address_cr.policy.stacks import current_binding, stack_problem

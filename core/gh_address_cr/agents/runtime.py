@@ -8,10 +8,10 @@ from pathlib import Path
 import attrs
 
 from gh_address_cr import PROGRAM, __version__
+from gh_address_cr.agents import PROTOCOL
 from gh_address_cr.agents.formats import parse
 from gh_address_cr.errors import bad_input
 from gh_address_cr.inputs import read_json
-from gh_address_cr.model.leases import PROTOCOL
 
 ENTRYPOINTS = (PROGRAM, "python3 -m gh_address_cr")
 FILE = "runtime-requirements.json"

@@ -6,10 +6,9 @@ from pathlib import Path
 import click
 
 from gh_address_cr import PROGRAM, __version__
-from gh_address_cr.agents import runtime
+from gh_address_cr.agents import PROTOCOL, runtime
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
 from gh_address_cr.errors import BLOCKED
-from gh_address_cr.model.leases import PROTOCOL
 
 
 @click.command("check-runtime")

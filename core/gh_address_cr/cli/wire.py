@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from gh_address_cr.agents import PROTOCOL
 from gh_address_cr.ledger.state import State, now
 from gh_address_cr.markers import without_markers
 from gh_address_cr.model.decisions import FIXES
 from gh_address_cr.model.forge import Layer, Snapshot, Target
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.leases import PROTOCOL
 from gh_address_cr.policy.gate import GateVerdict, Reason
 from gh_address_cr.policy.stacks import fingerprint
 from gh_address_cr.suggest import command

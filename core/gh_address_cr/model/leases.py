@@ -6,10 +6,6 @@ import attrs
 
 from gh_address_cr.model.decisions import Binding, Validation
 
-PROTOCOL = "1.1"
-ROLES = ("coordinator", "review_producer", "triage", "fixer", "verifier", "publisher", "gatekeeper")
-DEFAULT_AGENT = "agent"
-
 
 @attrs.frozen(kw_only=True)
 class Lease:

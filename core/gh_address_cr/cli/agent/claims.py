@@ -6,7 +6,7 @@ from datetime import datetime
 
 import click
 
-from gh_address_cr.agents import leasing, triage
+from gh_address_cr.agents import ROLES, leasing, triage
 from gh_address_cr.agents.formats import RESOLUTIONS, Resolution, WorkflowDecision
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import handouts, options
@@ -16,7 +16,7 @@ from gh_address_cr.cli.screen import card
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import Failure
 from gh_address_cr.inputs import read_text
-from gh_address_cr.model.leases import ROLES, Lease
+from gh_address_cr.model.leases import Lease
 from gh_address_cr.session import Session
 from gh_address_cr.suggest import command
 

@@ -14,8 +14,9 @@ from gh_address_cr.cli.answer import validation_options
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation, target_argument
 from gh_address_cr.cli.publication import remaining
 from gh_address_cr.cli.wire import Json
+from gh_address_cr.errors import BAD_INPUT, Failure
 from gh_address_cr.ledger.claims import ReplyCited
-from gh_address_cr.model.decisions import Proposal
+from gh_address_cr.model.decisions import Proposal, Validation
 from gh_address_cr.model.leases import Profile
 from gh_address_cr.session import Session
 from gh_address_cr.text import redact
@@ -72,7 +73,7 @@ def add(invocation: Invocation, /, words: Sequence[str], item: str, reply_url: s
         "fix",
         commits=tuple(filter(None, [given["commit"].strip()])),
         files=options.paths(given["files"], given["file"]),
-        validations=tuple(map(parse_validation, given["validations"])),
+        validations=_passed(given["validations"]),
         agent=given["agent_id"],
     )
     if item or reply_url:
@@ -99,6 +100,14 @@ def list_profiles(invocation: Invocation, session: Session, **_: object) -> None
     document = {"status": "EVIDENCE_PROFILES_READY", **wire.names(session.target)}
     text = f"{session.target}: {', '.join(profiles) or 'no profiles'}"
     invocation.emit(document | {"profiles": list(map(_profile_row, profiles.values()))}, text)
+
+
+def _passed(reports: Sequence[str]) -> tuple[Validation, ...]:
+    try:
+        return tuple(map(parse_validation, reports))
+    except Failure as failure:
+        failure.exit_code = BAD_INPUT  # A failed run is no evidence at all.
+        raise
 
 
 def _save_profile(session: Session, fix: Proposal, given: Json) -> Json:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from gh_address_cr.agents import PROTOCOL
 from gh_address_cr.agents.formats import (
     RESOLUTIONS,
     ActionRequest,
@@ -19,7 +20,7 @@ from gh_address_cr.cli.agent.recovery import request_path
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import Failure, bad_input
 from gh_address_cr.inputs import read_json
-from gh_address_cr.model.leases import PROTOCOL, Lease
+from gh_address_cr.model.leases import Lease
 from gh_address_cr.session import Session, View
 from gh_address_cr.state_files import safe_name, write_file
 from gh_address_cr.suggest import command

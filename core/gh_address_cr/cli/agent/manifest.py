@@ -3,8 +3,8 @@
 import click
 
 from gh_address_cr import PROGRAM, __version__
+from gh_address_cr.agents import PROTOCOL, ROLES
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
-from gh_address_cr.model.leases import PROTOCOL, ROLES
 
 _ACTIONS = "review produce_findings triage classify resolve evidence clarify defer reject verify publish gate"
 _INPUT_FORMATS = ("action_request", "finding", "github_thread", "evidence_profile", "workflow_decision")

@@ -8,9 +8,9 @@ from typing import Any
 
 import click
 
+from gh_address_cr.agents import DEFAULT_AGENT
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.errors import bad_input
-from gh_address_cr.model.leases import DEFAULT_AGENT
 
 
 def _moment(ctx: click.Context, option: click.Parameter, text: str | None) -> datetime:

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 
 import click
 
-from gh_address_cr.agents import leasing, orchestration
+from gh_address_cr.agents import ROLES, leasing, orchestration
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import handouts, options
 from gh_address_cr.cli.agent.recovery import explaining
 from gh_address_cr.cli.kit import Invocation, output_flags
 from gh_address_cr.cli.publication import remaining
 from gh_address_cr.errors import BAD_INPUT, Failure
-from gh_address_cr.model.leases import ROLES, Orchestration
+from gh_address_cr.model.leases import Orchestration
 from gh_address_cr.session import Session
 from gh_address_cr.text import redact
 

@@ -7,7 +7,7 @@ from typing import Any
 import attrs
 import click
 
-from gh_address_cr.agents import selection
+from gh_address_cr.agents import DEFAULT_AGENT, selection
 from gh_address_cr.agents.settling import Settled, Terms, settle
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.agent import options
@@ -19,7 +19,6 @@ from gh_address_cr.cli.publication import publication_document, remaining, sink_
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import BAD_INPUT, BLOCKED, Failure
 from gh_address_cr.model.decisions import FIXES, WORDS, Proposal, Word
-from gh_address_cr.model.leases import DEFAULT_AGENT
 from gh_address_cr.session import Session
 from gh_address_cr.suggest import command
 from gh_address_cr.validation import Run, parse_validation
