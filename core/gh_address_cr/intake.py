@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+
+import attrs
 
 from gh_address_cr.diff import rows
 from gh_address_cr.errors import Failure
@@ -40,7 +43,8 @@ class Intake:
             by_head[self._reviewed(finding.head)].append(finding)
         known, found = self._view.state.findings, []
         for head, group in by_head.items():
-            found += identify(group, name, head, self._code(head, group), known)
+            code = self._code(head, group)
+            found += identify(list(_with_fitting_suggestions(group, code)), name, head, code, known)
         kept = found if self._settings.filter == "none" else within(found, self._source.diff, self._settings.filter)
         head = next((head for head in by_head if head != self._head), self._reviewed(None))
         complete = not report.incomplete
@@ -117,6 +121,19 @@ class Intake:
             if (shown := _shown_by(self._source.diff, findings)) is None:
                 raise
             return shown
+
+
+def _with_fitting_suggestions(findings: Sequence[Finding], code: Mapping[str, bytes]) -> Iterator[Finding]:
+    """A fix made on another version of a file would undo its changes, or publish uncommitted ones."""
+    lines = cache(lambda path: code[path].decode("utf-8-sig", errors="replace").replace("\r\n", "\n").split("\n"))
+    for finding in findings:
+        fix, path = finding.suggestion, finding.path
+        if not fix or fix.replaces is None:
+            yield finding
+        elif path in code and fix.replaces != "\n".join(lines(path)[fix.start_line - 1 : fix.end_line]):
+            yield attrs.evolve(finding, suggestion=None)
+        else:  # The old lines may hold the very secret that the fix removes, so they are not stored.
+            yield attrs.evolve(finding, suggestion=attrs.evolve(fix, replaces=None))
 
 
 def _shown_by(diff: Diff, findings: Sequence[Finding]) -> dict[str, bytes] | None:

@@ -143,6 +143,18 @@ def test_a_formatters_diff_becomes_a_committable_suggestion(user):
     assert thread.line == 3 and "```suggestion\nvalue_3 = load(3)\n```" in thread.comments[0].body
 
 
+def test_a_fix_copies_no_uncommitted_code_into_a_suggestion(user):
+    def diagnostic(line):
+        span = {"start": {"line": line, "column": 11}, "end": {"line": line, "column": 15}}
+        place = {"location": {"path": FILE, "range": span}, "suggestions": [{"range": span, "text": "get"}]}
+        return json.dumps({"message": "Use get", **place})
+
+    (user.cwd / FILE).write_text(source().replace("load(3, 0)", "load(3, 0)  # Private"), encoding="utf-8")
+    user.run("review", "--input", "-", "--sink", "github", stdin=f"{diagnostic(3)}\n{diagnostic(5)}").ok()
+    edited, untouched = (thread.comments[0].body for thread in user.pull.threads)
+    assert "```suggestion" not in edited and "```suggestion\nvalue_5 = get(5, 0)\n```" in untouched
+
+
 def test_a_suggestion_outside_the_diff_is_in_the_reviews_body(small_change):
     diff = f"--- {FILE}\n+++ {FILE}\n@@ -3 +3 @@\n-value_3 = load(3, 0)\n+value_3 = load(3)\n"
     small_change.run("review", "--input", "-", *GITHUB, stdin=diff).ok()

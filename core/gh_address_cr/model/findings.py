@@ -19,6 +19,8 @@ class Suggestion:
     start_line: int
     end_line: int
     text: str | None
+    # Those lines as the producer saw them. If the reviewed commit has others, the core drops the suggestion.
+    replaces: str | None = attrs.field(default=None, eq=False)
 
 
 @attrs.frozen(kw_only=True)

@@ -71,9 +71,12 @@ def _whole_lines(edit: Edit) -> Suggestion | None:
     return None
 
 
-def _suggestion(first: int, last: int, lines: str) -> Suggestion:
-    text = lines.replace("\r\n", "\n").removesuffix("\n") if lines else None
-    return Suggestion(start_line=first, end_line=last, text=text)
+def _suggestion(first: int, last: int, new: str, old: str = "") -> Suggestion:
+    return Suggestion(start_line=first, end_line=last, text=_bare(new), replaces=_bare(old))
+
+
+def _bare(lines: str) -> str | None:
+    return lines.replace("\r\n", "\n").removesuffix("\n") if lines else None
 
 
 @lru_cache(64)
@@ -114,5 +117,6 @@ def _widen(content: str, edits: Sequence[tuple[int, int, str]]) -> Suggestion | 
     new, last = "".join(pieces), bisect_right(starts, position)
     stops_between_lines = last > first and position == starts[last - 1]
     if stops_between_lines and (new[-1:] in ("", "\n") or position == len(content)):
-        return _suggestion(first, last - 1, new)
-    return _suggestion(first, last, new + content[position : _line_end(content, last)])
+        last -= 1
+    end = _line_end(content, last)
+    return _suggestion(first, last, new + content[position:end], content[starts[first - 1] : end])
