@@ -145,3 +145,10 @@ def test_a_damaged_posting_never_crashes_or_shows_a_mask(name, place, noise, dat
     if reading := read(name, body, place=place):
         shown = "".join((reading.text, *(found.title + found.body + found.path for found in reading.findings)))
         assert reading.text and set(shown) & set("\1\2\3\4\5") <= set(body)
+
+
+@pytest.mark.parametrize("bot", LOGINS)
+@pytest.mark.parametrize("unit", ["#", "*", "`", " ", "<details>", "<!--"])
+def test_a_flood_of_one_opening_is_no_known_layout(bot, unit):
+    posting = Posting(author=LOGINS[bot], body=f"{unit * 65_000}x", place="review")
+    assert not any(reader.read(posting) for reader in gh_address_cr_readers())

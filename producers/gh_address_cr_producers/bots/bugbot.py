@@ -10,7 +10,7 @@ _DESCRIPTION = "<!-- DESCRIPTION START -->"
 _LOCATIONS = re.compile(r"<!-- LOCATIONS START\n([^<]*)LOCATIONS END -->")
 _BUTTONS_AND_FOOTER = re.compile(r"^(?:(?:<div>|<p>)?<a href=\"https://cursor\.com/|<sup>.*Bugbot).*", re.M)
 _ITEM = r"### (?P<title>.+)(?=\n\s*(?:\*\*\w+ Severity|<!-- ))"
-_KNOWN_LINES = r"(?:#* ?\W*)(?:Cursor )?Bugbot (?:has )?reviewed your changes"
+_KNOWN_LINES = r"\W*(?:Cursor )?Bugbot (?:has )?reviewed your changes"
 
 
 def read(text: str, place: str) -> Reading | None:
