@@ -22,7 +22,12 @@ if TYPE_CHECKING:
 
 @click.group()
 def launchpad() -> None:
-    """Set up access to Launchpad."""
+    """Set up access to Launchpad.
+
+    \b
+    Example:
+      gh-address-cr launchpad login
+    """
 
 
 @launchpad.command()
@@ -33,7 +38,12 @@ def launchpad() -> None:
 )
 @pass_invocation
 def login(invocation: Invocation, output: Path | None) -> None:
-    """Get a Launchpad token, and save it in a file that only you can read."""
+    """Get a Launchpad token, and save it in a file that only you can read.
+
+    \b
+    Example:
+      gh-address-cr launchpad login --output ~/.launchpad.env
+    """
     from gh_address_cr_launchpad.client import Client
 
     client = Client({name: invocation.env.get(name, "") for name in ("LP_API_ROOT", "LP_CONSUMER_KEY")})
