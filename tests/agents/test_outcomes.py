@@ -116,3 +116,15 @@ def test_dispatch_on_a_stack_is_told_how_to_follow_its_push(layers):
     assert stale["next_action"] == "RETRY"
     user.shell(stale["message"].partition("Run: ")[2]).ok()
     user.run("agent orchestrate submit", *flags, stdin=response).ok()
+
+
+def test_refusal_names_the_item_that_is_unknown_leased_or_misjudged(user):
+    first, second = user.listed(2)
+    for name in ("nothing", "github-thread:nothing"):
+        refused = user.run("agent classify", name, "--classification", "fix", "--note", "Real")
+        assert refused.fails(5, "ITEM_NOT_FOUND").json["item_id"] == name
+    user.claim("T1")
+    locked = user.decline("T1").fails(4, "LEASE_LOCKED_ITEM").json
+    assert (locked["status"], locked["item_id"]) == ("LEASE_LOCKED_ITEM", item(first))
+    misjudged = user.fix("t2", "--severity", "P0").fails(2, "SEVERITY_OVERRIDE_NOTE_REQUIRED").json
+    assert misjudged["item_id"] == item(second)

@@ -13,12 +13,13 @@ from gh_address_cr.errors import Failure, bad_input
 from gh_address_cr.ledger.claims import Classified, LeaseEnded
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.leases import Claims
-from gh_address_cr.session import Session
+from gh_address_cr.session import Session, View
 from gh_address_cr.text import redact
 
 INVALID = "INVALID_WORKFLOW_DECISION"
 SCHEMA: Final = "workflow_decision.v1"
 NO_REQUEST = "none"
+_ALIAS = re.compile(r"[A-Z]\d+", re.I)
 _OPENING = re.compile(r"(`{3,})\s*decision", re.I)
 
 
@@ -52,12 +53,21 @@ def classify(session: Session, decisions: Sequence[WorkflowDecision], agent: str
         requests = {lease.request_id: lease.item for lease in state.claims.leases.values()}
         done = []
         for decision in decisions:
-            item = view.item(decision.item_id)
+            item = _item(view, decision.item_id)
             if requests.get(decision.request_id, item.id) != item.id:
                 message = f"The request {decision.request_id} was not for {item.name}."
                 raise Failure("STALE_REQUEST_CONTEXT", message, "Copy both ids from one request.", waiting_on="lease")
             done.append(_record(session, state.claims, item, decision, agent))
         return done
+
+
+def _item(view: View, name: str) -> Item:
+    if name in view.by_id or _ALIAS.fullmatch(name):
+        return view.item(name)
+    message = f"{view.target} has no item {name}."
+    raise Failure(
+        "ITEM_NOT_FOUND", message, "Take an id from `address`.", waiting_on="work_item", details={"item_id": name}
+    )
 
 
 def _record(session: Session, claims: Claims, item: Item, decision: WorkflowDecision, agent: str) -> Classification:

@@ -109,7 +109,12 @@ def resolve(
     if flags.prefix != "DECLINE":
         invocation.failure_status = f"{flags.prefix}_REJECTED"
     route = _resolve_item if flags.item else _resolve_batch if flags.batch else _resolve_files
-    settled, fields = route(session, flags)
+    try:
+        settled, fields = route(session, flags)
+    except Failure as failure:
+        statuses = {"NO_MATCHING_GITHUB_THREADS": f"{flags.prefix}_NO_MATCH", "LEASE_LOCKED_ITEM": failure.code}
+        failure.status = statuses.get(failure.code, failure.status)
+        raise
     published = settled.publication is not None
     status = f"{flags.prefix}_{'COMPLETE' if published else 'ACCEPTED'}"
     document = {"status": status, **wire.names(session.target), "published": published, **remaining(settled.view)}
@@ -144,7 +149,9 @@ def _resolve_item(session: Session, flags: Flags) -> tuple[Settled, Json]:
     elif flags.disposition != "ack":
         options.require("MISSING_RESOLVE_ARGS", why=flags.why)
     proposal = _proposal(flags)
-    with explaining(session, flags.now, flags.agent_id):
+    aliases = session.ledger.state.aliases
+    about = next((item for item, alias in aliases.items() if alias == proposal.item.upper()), proposal.item)
+    with explaining(session, flags.now, flags.agent_id, item_id=about):
         settled = settle(session, lambda view: selection.one_item(view, proposal, closed=flags.closed), flags.terms)
     item = settled.view.id_of(proposal.item)
     return settled, {"item_id": item, "submit": action_document(settled, item)}
@@ -170,16 +177,11 @@ def _resolve_files(session: Session, flags: Flags) -> tuple[Settled, Json]:
     proposal = _proposal(flags)
     if not (flags.why.strip() or flags.stale):
         raise selection.own_answers_needed(proposal, "One fix for several threads needs --why.")
-    try:
-        settled = settle(
-            session,
-            lambda view: selection.like_threads(session, view, proposal, stale=flags.stale, now=flags.now),
-            flags.terms,
-        )
-    except Failure as failure:
-        if failure.code == "NO_MATCHING_GITHUB_THREADS":
-            failure.status = f"{flags.prefix}_NO_MATCH"
-        raise
+    settled = settle(
+        session,
+        lambda view: selection.like_threads(session, view, proposal, stale=flags.stale, now=flags.now),
+        flags.terms,
+    )
     failed = [
         {"item_id": item, "reason_code": failure.code, "next_action": str(failure)}
         for item, failure in settled.refused.items()
