@@ -13,6 +13,7 @@ from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 from gh_address_cr.outbox import choose_sink, deliver
 from gh_address_cr.protocols import SendsReplies, SendsReviews, Sink
 from gh_address_cr.publishing import ReplyErrand, send_replies
+from gh_address_cr.renumbering import as_the_diff_numbers
 from gh_address_cr.session import Session, View
 from gh_address_cr.source import Source
 from gh_address_cr.text import digest
@@ -26,11 +27,12 @@ def send_review(
     change = source.snapshot.change
     # A head is reviewed once, but a partial review may be followed by a whole one, and an objection by approval.
     key = digest(change.head, *producers, bool(result.problems), result.verdict == "approve", length=12)
+    findings = as_the_diff_numbers(result.findings, source) if planner.provider else result.findings
     outgoing = OutgoingReview(
         snapshot=source.snapshot,
         diff=source.diff,
         # Lines that were counted at another head would point at the wrong code.
-        findings=tuple(f if f.head == change.head else attrs.evolve(f, minor=True) for f in result.findings),
+        findings=tuple(f if f.head == change.head else attrs.evolve(f, minor=True) for f in findings),
         marker=Marker("finding", settings.key or f"review-{key}"),
         summary=result.summary,
         verdict=result.verdict,

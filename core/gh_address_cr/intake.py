@@ -18,6 +18,7 @@ from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.reviews import ReviewSettings
 from gh_address_cr.policy.filters import within
 from gh_address_cr.policy.identity import identify
+from gh_address_cr.renumbering import as_the_diff_numbers
 from gh_address_cr.session import Session, View
 from gh_address_cr.source import Source
 from gh_address_cr.targets import repositories_of
@@ -45,7 +46,7 @@ class Intake:
         for head, group in by_head.items():
             code = self._code(head, group)
             found += identify(list(_with_fitting_suggestions(group, code)), name, head, code, known)
-        kept = found if self._settings.filter == "none" else within(found, self._source.diff, self._settings.filter)
+        kept = self._filtered(found)
         head = next((head for head in by_head if head != self._head), self._reviewed(None))
         complete = not report.incomplete
         with self._session.ledger.transaction() as state:
@@ -64,6 +65,13 @@ class Intake:
         self.findings += kept + standing
         self.closed += (decision.item for decision in closings)
         self.left_out += len(found) - len(kept)
+
+    def _filtered(self, found: list[Finding]) -> list[Finding]:
+        if self._settings.filter == "none":
+            return found
+        inside = within(as_the_diff_numbers(found, self._source), self._source.diff, self._settings.filter)
+        ids = {finding.id for finding in inside}
+        return [finding for finding in found if finding.id in ids]
 
     def _was_fixed(self, finding: str, state: State) -> bool:
         """By the ledger, or else by the answer on its thread."""

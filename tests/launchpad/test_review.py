@@ -126,3 +126,14 @@ def test_markdown_becomes_plain_text_and_code_stays_exact(plan):
         "",
         "[gh-address-cr/1 finding key=f0 source=lint]",
     ]
+
+
+def test_a_finding_lands_on_its_code_although_the_target_has_moved_the_lines(proposal, member):
+    member.git("init")
+    head = member.commit({"a.py": "one\ntwo\nours\nthree\nfour\n"})
+    merged = "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -4,2 +4,3 @@\n two\n+ours\n three\n"
+    proposal.add_preview_diff(merged, head)
+    findings = json.dumps([finding("Ours", path="a.py", line=3), finding("Old", path="a.py", line=4)])
+    member.run("review", "--input", "-", "--sink", "launchpad", "--filter", "added", stdin=findings).ok()
+    [(key, text)] = proposal.comments[-1].inline_comments.items()
+    assert merged.splitlines()[int(key) - 1] == "+ours" and "Ours" in text and "Old" not in text

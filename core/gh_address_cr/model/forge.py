@@ -161,6 +161,7 @@ class Diff:
     id: str
     files: tuple[ChangedFile, ...]
     text: str
+    is_trial_merge: bool = False  # Its new side is the head merged with the base, so lines may have moved.
     complete: bool = True  # False if the forge lists only some of the files.
 
 

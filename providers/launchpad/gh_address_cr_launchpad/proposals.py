@@ -174,7 +174,7 @@ def change_of(target: Target, proposal: Proposal, latest: PreviewDiff | None, he
 
 
 def _diff(diff: PreviewDiff, text: str) -> Diff:
-    return Diff(id=str(diff.id), files=tuple(map(changed_file, sections(text))), text=text)
+    return Diff(id=str(diff.id), files=tuple(map(changed_file, sections(text))), text=text, is_trial_merge=True)
 
 
 def _notes(proposal: Proposal, latest: PreviewDiff | None, head: str) -> Iterator[str]:
