@@ -73,6 +73,55 @@ tasks = sa.Table(
     number("updated_at", sa.Double),
 )
 
+# One row: the key that signs assignments, and a count of the changes to the lanes, which open pages follow.
+lane_state = sa.Table("lane_state", metadata, text("secret"), number("revision"))
+
+submissions = sa.Table(
+    "submissions",
+    metadata,
+    serial(),
+    text("key", index=True),
+    text("repository", index=True),
+    *map(text, ("name", "number", "url", "title", "author", "forge_status", "submitter", "status")),
+    number("round"),
+    number("is_deleted", sa.Boolean),
+    number("created_at", sa.Double),
+    number("updated_at", sa.Double),
+)
+
+# An assignment's id is also that of its thread. `login` is the reviewer's name as it is compared.
+assignments = sa.Table(
+    "assignments",
+    metadata,
+    serial(),
+    number("submission", sa.Integer, index=True),
+    text("login", index=True),
+    *map(text, ("lane", "reviewer", "kind", "runner", "instructions", "status", "reason", "delivery", "error")),
+)
+
+messages = sa.Table(
+    "messages",
+    metadata,
+    serial(),
+    number("thread", sa.Integer, index=True),
+    *map(text, ("kind", "author", "status", "body")),
+    number("round"),
+    number("created_at", sa.Double),
+)
+
+people = sa.Table(
+    "people",
+    metadata,
+    text("login", primary_key=True),
+    text("token_hash", unique=True),
+    number("is_admin", sa.Boolean),
+    number("created_at", sa.Double),
+)
+
+sign_ins = sa.Table(
+    "sign_ins", metadata, text("cookie_hash", primary_key=True), text("token_hash"), number("expires_at", sa.Double)
+)
+
 # The core's store, on PostgreSQL only. Its shared texts are those of the log "".
 ledger_events = sa.Table(
     "ledger_events",

@@ -1,9 +1,5 @@
 """`command-session`: several command lines in one process, over one connection."""
 
-import io
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any
 
 import click
@@ -11,7 +7,6 @@ import click
 from gh_address_cr import PROGRAM
 from gh_address_cr.agents.formats import Operation, parse
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
-from gh_address_cr.cli.root import run
 from gh_address_cr.errors import BAD_INPUT, Failure, bad_input
 from gh_address_cr.inputs import read_json
 
@@ -63,12 +58,11 @@ def _step(parent: Invocation, number: int, row: object) -> dict[str, Any]:
     except Failure as failure:
         return _result(name, BAD_INPUT, _INVALID_STEP, "", str(failure))
     step = Invocation(parent.app)
-    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err, _no_stdin():
-        exit_code = run(argv, step)
+    exit_code, out, err = step.capture(argv)
     if isinstance(step.crash, KeyboardInterrupt):
         raise step.crash
     code = "COMMAND_SESSION_STEP_FAILED" if exit_code else "COMMAND_SESSION_STEP_OK"
-    return _result(name, exit_code, code, out.getvalue(), err.getvalue())
+    return _result(name, exit_code, code, out, err)
 
 
 def _argv(row: object, name: str) -> tuple[str, ...]:
@@ -85,12 +79,3 @@ def _argv(row: object, name: str) -> tuple[str, ...]:
 def _result(name: str, exit_code: int, code: str, stdout: str, stderr: str) -> dict[str, Any]:
     head = {"id": name, "status": "FAILED" if exit_code else "SUCCESS", "reason_code": code, "exit_code": exit_code}
     return head | {"stdout": stdout, "stderr": stderr}
-
-
-@contextmanager
-def _no_stdin() -> Iterator[None]:
-    ours, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
-    try:
-        yield
-    finally:
-        sys.stdin = ours

@@ -1,0 +1,331 @@
+"""`lanes`: route pull requests to reviewers, and report on them."""
+
+from __future__ import annotations
+
+import getpass
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gh_address_cr.cli.kit import Invocation, pass_invocation
+from gh_address_cr_service.cli import columns, moment, open_service, service_options
+
+if TYPE_CHECKING:
+    from gh_address_cr_service.lanes.records import Assignment, Submission
+    from gh_address_cr_service.service import Service
+
+_USER = "GH_ADDRESS_CR_USER"
+_url = click.argument("words", metavar="URL", nargs=-1, required=True)
+_as = click.option("--as", "--user", "name", metavar="NAME", help=f"Who you are. [default: ${_USER}, else your login]")
+_note = click.option("-m", "--note", default="", metavar="TEXT", help="Add this to the thread.")
+_lane = click.option("--lane", metavar="NAME", help="Which lane, if there are several.")
+
+
+@click.group()
+@service_options
+def lanes() -> None:
+    """Route a pull request to its reviewers, and see who is waiting on whom.
+
+    \b
+    Example:
+      gh-address-cr lanes submit https://github.com/acme/widgets/pull/7 --as author
+      gh-address-cr lanes report https://github.com/acme/widgets/pull/7 done --as maintainer
+      gh-address-cr lanes list
+    """
+
+
+@lanes.command()
+@_url
+@service_options
+@pass_invocation
+def preview(invocation: Invocation, words: tuple[str, ...]) -> None:
+    """Show which rules match or fail. It assigns nothing."""
+    service = open_service(invocation)
+    import attrs
+
+    from gh_address_cr_service.lanes import routing
+
+    found = routing.preview(service, routing.target_of(service, " ".join(words)))
+    documents, lines = [], [f"{found.target}: {found.change.title}"]
+    for route in found.routes:
+        about = {"lane": route.lane.name, "match": route.lane.match, "matched": route.matched}
+        documents.append(about | {"reviewer": route.reviewer, "rules": list(map(attrs.asdict, route.rules))})
+        outcome = f"goes to {route.reviewer}" if route.reviewer else "matches, but its only reviewer is the author"
+        lines.append(f"\n{route.lane.name} (needs {route.lane.match}): {outcome if route.matched else 'no match'}")
+        lines += [f"  {'matched' if r.matched else 'failed '}  {r.rule}: {r.detail}" for r in route.rules]
+    refusal = found.refusal
+    document = {"url": found.change.target.url, "author": found.change.author, "files": found.files, "lanes": documents}
+    why = {"reason_code": refusal and refusal.code, "reason": refusal and refusal.message}
+    invocation.emit({**document, **why}, "\n".join(lines) + (f"\n\n{refusal.message}" if refusal else ""))
+
+
+@lanes.command()
+@_url
+@_as
+@service_options
+@pass_invocation
+def submit(invocation: Invocation, words: tuple[str, ...], name: str | None) -> None:
+    """Assign the first reviewer of each matching lane.
+
+    A running `serve` or `watch` takes the requests to agents and to a `notify_url`.
+    """
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import flow, records, routing
+
+    target, submitter = routing.target_of(service, " ".join(words)), _who(invocation, name)
+    submission, is_new = records.find_submission(service, target), False
+    if not submission:
+        found = routing.preview(service, target)
+        submission, is_new = flow.submit(service, found, submitter)
+        for lane in found.unassigned:
+            invocation.warn(f"The lane {lane} matches too, but its only reviewer is the author.")
+    if not is_new:
+        invocation.warn(f"{submission} was already submitted, so nothing has changed.")
+    lines = (f"{each.lane}: {each.reviewer} (thread {each.id})" for each in submission.assignments)
+    invocation.emit(_document(submission) | {"created": is_new}, "\n".join(lines))
+
+
+@lanes.command()
+@click.argument("words", metavar="URL|THREAD done|wait_author", nargs=-1)
+@click.option("--status", metavar="STATUS", help="Another way to give done or wait_author.")
+@click.option("--as", "--user", "--reviewer", "name", metavar="NAME", help="Who you are.")
+@_lane
+@click.option("--round", "round", type=int, metavar="N", help="Refuse the report unless this round is the current one.")
+@_note
+@service_options
+@pass_invocation
+def report(
+    invocation: Invocation,
+    words: tuple[str, ...],
+    status: str | None,
+    name: str | None,
+    lane: str | None,
+    round: int | None,
+    note: str,
+) -> None:
+    """Say that your review is done, or waits for the author.
+
+    An agent that has an assignment in its environment gives the status alone.
+    """
+    from gh_address_cr_service.lanes import tool
+
+    *subject, given = (*words, status or "") if status or not words else words
+    status = given.lower().replace("-", "_")
+    token = invocation.env.get(tool.ASSIGNMENT_VARIABLE)
+    if status not in (tool.DONE, tool.WAIT_AUTHOR) or not (subject or token):
+        raise click.UsageError(
+            f"Give a pull request's URL or a thread's number, then {tool.DONE} or {tool.WAIT_AUTHOR}."
+        )
+    if note and invocation.env.get(tool.SOCKET_VARIABLE):
+        raise click.UsageError("An agent's report is only a status. Print the note, and it goes in the thread.")
+    invocation.mode = invocation.mode or "human"
+    if not (receipt := not subject and tool.report_to_host(invocation.env, status)):
+        service = open_service(invocation)
+        from gh_address_cr_service.lanes import reports
+
+        if subject:
+            submission, assignment = _thread(service, subject, lane, name := _who(invocation, name))
+            round = submission.round if round is None else round
+            receipt = reports.report(service, assignment.id, round, name, status, note)
+        else:
+            receipt = reports.report_with_token(service, str(token), status, note)
+    repeated = " It was so already." if receipt["repeated"] else ""
+    invocation.emit(receipt, f"{receipt['lane']}, round {receipt['round']}: {receipt['status_label']}.{repeated}")
+
+
+@lanes.command()
+@_url
+@_as
+@_note
+@service_options
+@pass_invocation
+def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, note: str) -> None:
+    """Start a new round in the same threads. It is for the submitter."""
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import flow
+
+    submission = flow.remind(service, _submission(service, words), _who(invocation, name), note)
+    asked = ", ".join(f"{each.reviewer} ({each.lane})" for each in submission.assignments)
+    invocation.emit(_document(submission), f"{submission} is in round {submission.round}. Asked again: {asked}.")
+
+
+@lanes.command()
+@_url
+@_as
+@service_options
+@pass_invocation
+def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> None:
+    """Withdraw a submission, and keep its threads. It is for the submitter."""
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import flow
+
+    submission = flow.delete(service, _submission(service, words), _who(invocation, name))
+    threads = ", ".join(str(each.id) for each in submission.assignments)
+    invocation.emit(_document(submission), f"Deleted the submission of {submission}. Threads kept: {threads}.")
+
+
+@lanes.command("list")
+@click.option("--status", type=click.Choice(["needs_review", "wait_author", "done"], case_sensitive=False))
+@click.option("--reviewer", metavar="NAME", help="Only theirs. With --status needs_review, this is their queue.")
+@click.option("--repository", "--repo", metavar="OWNER/REPO")
+@click.option("--deleted", is_flag=True, help="List the deleted submissions instead.")
+@service_options
+@pass_invocation
+def list_submissions(invocation: Invocation, /, **given: Any) -> None:
+    """List the submissions, newest first. It sends no request."""
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import records
+    from gh_address_cr_service.lanes.tool import LABELS
+
+    found = records.list_submissions(service, records.Filter(**{key: value for key, value in given.items() if value}))
+    header = ("PULL REQUEST", "FORGE", "ROUND", "THREAD", "LANE", "REVIEWER", "STATUS", "DELIVERY", "NOTE")
+    rows = [
+        (
+            s,
+            s.forge_status,
+            s.round,
+            a.id,
+            a.lane,
+            a.reviewer,
+            LABELS[a.status],
+            a.delivery,
+            (a.error or a.reason)[:200],
+        )
+        for s in found
+        for a in s.assignments
+    ]
+    invocation.emit(list(map(_document, found)), lambda: columns([header, *rows]) if rows else "There are none.")
+
+
+@lanes.command()
+@click.argument("words", metavar="URL|THREAD", nargs=-1, required=True)
+@_lane
+@service_options
+@pass_invocation
+def thread(invocation: Invocation, words: tuple[str, ...], lane: str | None) -> None:
+    """Show an assignment's conversation."""
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes.records import conversation
+    from gh_address_cr_service.lanes.tool import LABELS
+
+    submission, assignment = _thread(service, words, lane)
+    documents, blocks = [], [f"{submission}, {assignment.lane}: {LABELS[assignment.status]}"]
+    for each in conversation(service, assignment.id):
+        fields = {name: getattr(each, name) for name in ("round", "kind", "author", "body")}
+        documents.append(fields | {"status": each.status or None, "created_at": moment(each.created_at)})
+        what = f"reported {LABELS[each.status]}" if each.status else f"({each.kind})"
+        body = "".join(f"\n  {line}".rstrip(" ") for line in each.body.splitlines())
+        blocks.append(f"Round {each.round}, {moment(each.created_at)}, {each.author} {what}{body}")
+    about = {"url": submission.url, "round": submission.round, "deleted": submission.is_deleted}
+    invocation.emit(_assignment(assignment) | about | {"messages": documents}, "\n\n".join(blocks))
+
+
+@lanes.command()
+@click.argument("words", metavar="URL|THREAD", nargs=-1, required=True)
+@_as
+@_lane
+@service_options
+@pass_invocation
+def assignment(invocation: Invocation, words: tuple[str, ...], name: str | None, lane: str | None) -> None:
+    """Print your assignment's token for this round, for an agent of your own.
+
+    Give it to `gh-address-cr mcp` as GH_ADDRESS_CR_ASSIGNMENT.
+    """
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import reports
+
+    submission, own = _thread(service, words, lane, name := _who(invocation, name))
+    reports.check_reviewer(submission, own, name, submission.round)
+    signed = reports.assignment_token(service, own, submission.round)
+    invocation.emit({"thread": own.id, "round": submission.round, "token": signed}, signed)
+
+
+@lanes.command()
+@click.argument("name", required=False)
+@click.option("--admin", is_flag=True, help="They may also change the settings.")
+@click.option("--revoke", is_flag=True, help="End their token, and sign them out everywhere.")
+@service_options
+@pass_invocation
+def token(invocation: Invocation, name: str | None, admin: bool, revoke: bool) -> None:
+    """Make NAME's token for the dashboard, in place of any earlier one. With no NAME, list who has one."""
+    if (admin and revoke) or (name is None and (admin or revoke)):
+        raise click.UsageError("Give a NAME, and at most one of --admin and --revoke.")
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import people
+
+    if name is None:
+        rows = [(each.name, each.is_admin, moment(each.created_at)) for each in people.list_people(service)]
+        text = columns([("NAME", "ADMIN", "CREATED"), *rows]) if rows else "Nobody has a token."
+        invocation.emit([dict(zip(("name", "admin", "created_at"), row, strict=True)) for row in rows], text)
+    elif revoke:
+        people.revoke_token(service, name)
+        invocation.emit({"name": name, "revoked": True}, f"Revoked the token of {name}.")
+    else:
+        issued = people.issue_token(service, name, is_admin=admin)
+        invocation.progress("It is shown only this once.")
+        invocation.emit({"name": name, "admin": admin, "token": issued}, issued)
+
+
+def _who(invocation: Invocation, name: str | None) -> str:
+    from gh_address_cr_service.lanes.people import checked_name
+
+    try:
+        return checked_name((invocation.env.get(_USER) or getpass.getuser()) if name is None else name)
+    except (KeyError, OSError):
+        raise click.UsageError("This account has no name. Say who you are with --as NAME.") from None
+
+
+def _submission(service: Service, words: Sequence[str]) -> Submission:
+    from gh_address_cr_service.lanes.flow import submission_of
+    from gh_address_cr_service.lanes.routing import target_of
+
+    return submission_of(service, target_of(service, " ".join(words)))
+
+
+def _thread(service: Service, words: Sequence[str], lane: str | None, name: str = "") -> tuple[Submission, Assignment]:
+    """A thread by its number, or a pull request's only one that fits the *lane* and the reviewer's *name*."""
+    from gh_address_cr.api import Failure, bad_input
+    from gh_address_cr_service.lanes.records import load_thread
+    from gh_address_cr_service.lanes.rules import login_of
+
+    if len(words) == 1 and words[0].isdecimal() and len(words[0]) < 20:
+        return load_thread(service, int(words[0]))
+    submission = _submission(service, words)
+    everyone = f"{submission} has: {', '.join(f'{each.lane} ({each.reviewer})' for each in submission.assignments)}."
+    fitting = [each for each in submission.assignments if not lane or each.lane.casefold() == lane.casefold()]
+    own = [each for each in fitting if not name or each.login == login_of(name)]
+    if len(own) == 1:
+        return submission, own[0]
+    if own or not fitting:
+        raise bad_input("LANE_REQUIRED", everyone, "Name one with --lane.")
+    message = f"{name} is not the assigned reviewer. {everyone}"
+    raise Failure("NOT_THE_REVIEWER", message, "Say who you are with --as NAME.", waiting_on="lanes")
+
+
+def _assignment(assignment: Assignment) -> dict[str, Any]:
+    from gh_address_cr_service.lanes.tool import LABELS
+
+    return {
+        "thread": assignment.id,
+        **{name: getattr(assignment, name) for name in ("lane", "reviewer", "kind", "instructions", "status")},
+        "status_label": LABELS[assignment.status],
+        **{name: getattr(assignment, name) or None for name in ("reason", "delivery", "error")},
+    }
+
+
+def _document(submission: Submission) -> dict[str, Any]:
+    from gh_address_cr_service.lanes.tool import LABELS
+
+    same = ("url", "title", "author", "submitter", "forge_status", "round", "delivery", "status")
+    return {
+        "id": submission.id,
+        "repository": submission.name,
+        "number": int(submission.number),
+        **{name: getattr(submission, name) for name in same},
+        "status_label": LABELS[submission.status],
+        "deleted": submission.is_deleted,
+        "created_at": moment(submission.created_at),
+        "updated_at": moment(submission.updated_at),
+        "assignments": list(map(_assignment, submission.assignments)),
+    }

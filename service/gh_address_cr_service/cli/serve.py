@@ -1,0 +1,63 @@
+"""`serve` and `mcp`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from gh_address_cr.cli.kit import Invocation, pass_invocation
+from gh_address_cr_service.cli import check_extra, open_service, service_options
+
+if TYPE_CHECKING:
+    from gh_address_cr_service.service import Service
+
+
+@click.command()
+@click.option("--host", metavar="ADDRESS", help="Listen here. [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="PORT", help="0 takes a free one. [default: 8377]")
+@service_options
+@pass_invocation
+def serve(invocation: Invocation, host: str | None, port: int | None) -> None:
+    """Run the dashboard, and all that `watch` does.
+
+    \b
+    Example:
+      gh-address-cr lanes token maintainer --admin --config service.toml
+      gh-address-cr serve --config service.toml
+    """
+    service = open_service(invocation)
+    from gh_address_cr_service.web.server import start_dashboard
+    from gh_address_cr_service.worker import Worker, leave, stop_on_signals
+
+    stop_on_signals(service)
+    worker, settings = Worker(service), service.config.dashboard
+    url = start_dashboard(service, host or settings.host, settings.port if port is None else port)
+    invocation.emit({"url": url}, f"The dashboard is at {url}\nSign in with a token from `lanes token NAME`.")
+    worker.run()
+    leave(0)
+
+
+@click.command()
+@service_options
+@pass_invocation
+def mcp(invocation: Invocation) -> None:
+    """Serve address, answer and final-gate to an agent, by MCP over stdio.
+
+    With GH_ADDRESS_CR_ASSIGNMENT set, it also offers pr_review_status_update. Only that tool reads --config,
+    and only outside the sandbox.
+
+    \b
+    Example:
+      gh-address-cr mcp
+    """
+    check_extra()
+    from gh_address_cr_service.mcp_server import serve_stdio
+
+    context = click.get_current_context()
+
+    def connect() -> Service:
+        with context.scope(cleanup=False):  # Tools run in another thread.
+            return open_service(invocation)
+
+    serve_stdio(invocation, connect)

@@ -1,0 +1,131 @@
+"""What a submitter does: submit, remind and delete. Each is one transaction, which also holds its deliveries."""
+
+import time
+
+import sqlalchemy as sa
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.api import Change, Failure, Target
+from gh_address_cr_service.config import Config
+from gh_address_cr_service.lanes import delivery, records
+from gh_address_cr_service.lanes.records import Assignment, Submission, changing, load_thread, say, update_submission
+from gh_address_cr_service.lanes.reports import checked_note, deleted
+from gh_address_cr_service.lanes.routing import Routing, not_open, target_of
+from gh_address_cr_service.lanes.rules import Route, login_of
+from gh_address_cr_service.lanes.tool import NEEDS_REVIEW
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import assignments, submissions
+
+
+def submit(service: Service, routing: Routing, submitter: str) -> tuple[Submission, bool]:
+    """The pull request's submission, and whether it is new."""
+    if refusal := routing.refusal:
+        raise refusal
+    target, change, config = routing.target, routing.change, service.config
+    courier = delivery.Courier(service, [str(route.reviewer) for route in routing.assigned])
+    with changing(service) as connection:
+        if existing := records.find_submission(service, target):
+            return existing, False
+        row = {
+            "key": target.key,
+            "repository": target.repository.key,
+            "name": change.target.repository.name,
+            "number": target.number,
+            "url": change.target.url,
+            "title": change.title,
+            "author": change.author,
+            "forge_status": forge_status(change),
+            "submitter": submitter,
+            "status": NEEDS_REVIEW,
+            "round": 1,
+            **dict.fromkeys(("created_at", "updated_at"), time.time()),
+        }
+        number = connection.execute(submissions.insert().values(row).returning(submissions.c.id)).scalar_one()
+        for route in routing.assigned:
+            assignment = _assign(connection, config, number, route)
+            courier.request(connection, assignment, change, 1, submitter)
+    return load_thread(service, assignment.id)[0], True
+
+
+def submission_of(service: Service, target: Target) -> Submission:
+    if found := records.find_submission(service, target):
+        return found
+    raise Failure("SUBMISSION_NOT_FOUND", f"{target} is not submitted.", "Use `lanes submit`.", waiting_on="lanes")
+
+
+def remind(service: Service, submission: Submission, person: str, note: str = "") -> Submission:
+    """Start the round after that of *submission*, unless somebody has just done so."""
+    note = checked_note(note)
+    _check_submitter(submission, person)
+    try:
+        change = refresh(service, submission)
+    except Failure as failure:
+        message = f"{submission} cannot be read, so no round was started. {failure.message}"
+        raise Failure("PULL_REQUEST_UNREADABLE", message, failure.remedy, waiting_on=failure.waiting_on) from failure
+    if change.state != "open":
+        raise not_open(change)
+    courier = delivery.Courier(service, [each.reviewer for each in submission.assignments], submission.assignments)
+    with changing(service) as connection:
+        if _reloaded(service, submission).is_deleted:
+            raise deleted(submission)
+        if _reloaded(service, submission).round == submission.round:
+            update_submission(connection, submission.id, round=submission.round + 1)
+            for assignment in submission.assignments:
+                courier.request(connection, assignment, change, submission.round + 1, person, note)
+    return _reloaded(service, submission)
+
+
+def delete(service: Service, submission: Submission, person: str) -> Submission:
+    """The threads stay, and can be read."""
+    with changing(service) as connection:
+        _check_submitter(submission := _reloaded(service, submission), person)
+        update_submission(connection, submission.id, is_deleted=True)
+        for assignment in submission.assignments:
+            say(connection, assignment.id, submission.round, "notice", PROGRAM, f"{person} deleted the submission.")
+    return _reloaded(service, submission)
+
+
+def refresh(service: Service, submission: Submission) -> Change:
+    """Read the pull request, and note how it stands, or that it cannot be read."""
+    try:
+        target = target_of(service, submission.url)
+        change = service.setup.app.provider(target.repository.provider).read(target).change
+    except Failure:
+        with changing(service) as connection:
+            update_submission(connection, submission.id, forge_status="unreadable")
+        raise
+    with changing(service) as connection:
+        update_submission(connection, submission.id, forge_status=forge_status(change), title=change.title)
+    return change
+
+
+def forge_status(change: Change) -> str:
+    return "draft" if change.is_draft and change.state == "open" else change.state
+
+
+def _assign(connection: sa.Connection, config: Config, submission: int, route: Route) -> Assignment:
+    name, lane = str(route.reviewer), route.lane
+    reviewer = delivery.reviewer_named(config, name)
+    new = assignments.insert().values(
+        submission=submission,
+        lane=lane.name,
+        reviewer=name,
+        login=login_of(name),
+        kind=delivery.kind_of(reviewer),
+        runner=records.runner_of(reviewer),
+        instructions=lane.instructions,
+        status=NEEDS_REVIEW,
+    )
+    return Assignment(**connection.execute(new.returning(assignments)).one()._asdict())
+
+
+def _check_submitter(submission: Submission, person: str) -> None:
+    if login_of(person) != login_of(submission.submitter):
+        message = f"{submission} was submitted by {submission.submitter}, and not by {person}."
+        raise Failure("NOT_THE_SUBMITTER", message, "Only its submitter can remind or delete.", waiting_on="lanes")
+    if submission.is_deleted:
+        raise deleted(submission)
+
+
+def _reloaded(service: Service, submission: Submission) -> Submission:
+    return load_thread(service, submission.assignments[0].id)[0]

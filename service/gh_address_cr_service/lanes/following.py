@@ -1,0 +1,66 @@
+"""The lanes' part in `watch`: it submits new pull requests, and keeps each submission's forge status current."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+import sqlalchemy as sa
+
+from gh_address_cr.api import Failure, Repository
+from gh_address_cr_service.jobs import backoff
+from gh_address_cr_service.lanes.flow import refresh, submit
+from gh_address_cr_service.lanes.records import STILL_OPEN, changing, find_submission, update_submission
+from gh_address_cr_service.lanes.routing import preview, target_of
+from gh_address_cr_service.logs import as_failure, explain, log
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import submissions
+from gh_address_cr_service.watch.forges import Listed
+from gh_address_cr_service.watch.states import Pull
+
+_READS_IN_A_POLL = 20
+_REREAD_SECONDS = 3600
+_MOST_ATTEMPTS = 10
+
+
+def offer(service: Service, connection: sa.Connection, pull: Pull, *, is_new_head: bool) -> None:
+    """Call it when a pull request has changed: a new label may make it match. Only a push undoes a deletion."""
+    earlier = connection.scalars(sa.select(submissions.c.is_deleted).filter_by(key=pull.key)).all()
+    if not earlier or (is_new_head and all(earlier)):
+        service.jobs.enqueue(connection, auto_submit, pull.url, 1, key=pull.url)
+
+
+def auto_submit(service: Service, url: str, attempt: int) -> None:
+    """A job. The pull request's author counts as its submitter."""
+    try:
+        target = target_of(service, url)
+        watched = service.setup.watched(target.repository)
+        if watched and watched.auto_submit and not find_submission(service, target):
+            routing = preview(service, target)
+            submit(service, routing, str(routing.change.author))
+            log("submitted", pull=url, lanes=[route.lane.name for route in routing.assigned])
+    except Exception as error:
+        is_final = as_failure(error).waiting_on == "lanes" or attempt >= _MOST_ATTEMPTS
+        log("not_submitted", "warning", pull=url, error=explain(error), retry=not is_final)
+        if not is_final:
+            delay = backoff(attempt, service.config.poll_seconds)
+            with service.database.transaction() as connection:
+                service.jobs.enqueue(connection, auto_submit, url, attempt + 1, key=url, delay=delay)
+
+
+def follow(service: Service, repository: Repository, open_pulls: Sequence[Listed]) -> None:
+    """Only a pull request that has left the list costs a request: it may be closed, merged or gone."""
+    listed, columns = {pull.number: pull for pull in open_pulls}, submissions.c
+    query = sa.select(columns.id, columns.number, columns.url, columns.title, columns.forge_status, columns.updated_at)
+    missing, long_ago = [], time.time() - _REREAD_SECONDS
+    for row in service.database.rows(query.filter_by(repository=repository.key, is_deleted=False)):
+        if pull := listed.get(row.number):
+            status = "draft" if pull.is_draft else "open"
+            if (status, pull.title) != (row.forge_status, row.title):
+                with changing(service) as connection:
+                    update_submission(connection, row.id, forge_status=status, title=pull.title)
+        elif row.forge_status in STILL_OPEN or (row.forge_status == "unreadable" and row.updated_at < long_ago):
+            missing.append(row.url)
+    for url in missing[:_READS_IN_A_POLL]:
+        with suppress(Failure):  # It then shows as unreadable.
+            if submission := find_submission(service, target_of(service, url)):
+                refresh(service, submission)

@@ -1,0 +1,84 @@
+"""Reads a pull request, and puts it to its repository's lanes."""
+
+import attrs
+
+from gh_address_cr.api import Change, Failure, Target, bad_input, digest, excerpt
+from gh_address_cr_service.lanes.rules import Facts, Route, route
+from gh_address_cr_service.service import Service
+
+MOST_FILES = 3000
+MOST_LABELS = 100
+
+
+@attrs.frozen(kw_only=True)
+class Routing:
+    target: Target
+    change: Change
+    files: int
+    routes: tuple[Route, ...]
+
+    @property
+    def assigned(self) -> list[Route]:
+        return [each for each in self.routes if each.reviewer]
+
+    @property
+    def unassigned(self) -> list[str]:
+        """The lanes that match, but have nobody to ask."""
+        return [each.lane.name for each in self.routes if each.matched and not each.reviewer]
+
+    @property
+    def fingerprint(self) -> str:
+        return digest([(each.lane.name, each.reviewer) for each in self.assigned])
+
+    @property
+    def refusal(self) -> Failure | None:
+        """Why it cannot be submitted."""
+        if self.change.state != "open":
+            return not_open(self.change)
+        if self.assigned:
+            return None
+        if self.unassigned:
+            message = f"{self.target} matches {', '.join(self.unassigned)}, whose only reviewer is its author."
+            return Failure("NO_ELIGIBLE_REVIEWER", message, "Add another reviewer to the lane.", waiting_on="lanes")
+        remedy = "`lanes preview` shows which rules failed." if self.routes else "Its repository has no lanes."
+        return Failure("NO_MATCHING_LANE", f"No lane matches {self.target}.", remedy, waiting_on="lanes")
+
+
+def target_of(service: Service, text: str) -> Target:
+    words = text.split() if "://" in text else text.replace("#", " ").split()
+    if (target := words and service.setup.app.recognise(words)) and target.repository.host:
+        return target
+    message = f"{excerpt(text, 200)!r} is not the URL of a pull request."
+    raise bad_input("INVALID_URL", message, "Give one such as https://github.com/OWNER/REPO/pull/12.")
+
+
+def preview(service: Service, target: Target) -> Routing:
+    setup, repository = service.setup, target.repository
+    if not (watched := setup.watched(repository)):
+        message = f"The repository {repository.name} on {repository.host} is not configured."
+        raise bad_input("UNKNOWN_REPOSITORY", message, "Add it as a [[repository]], or under Settings.")
+    provider = setup.app.provider(repository.provider)
+    snapshot = provider.read(target)
+    change, diff = snapshot.change, provider.diff(snapshot)
+    if not diff.complete or len(diff.files) > MOST_FILES:
+        why = f"its list of files is incomplete, or longer than the limit of {MOST_FILES:,}"
+        raise _incomplete(target, why, "Split the pull request if it is that large, or try again.")
+    if len(change.labels) > MOST_LABELS:
+        raise _incomplete(target, f"it has more labels than the limit of {MOST_LABELS}", "Remove some.")
+    if not change.author:
+        raise _incomplete(target, "the forge names no author", "If the account is gone, open the change anew.")
+    paths = tuple(path for file in diff.files for path in (file.path, file.old_path) if path)
+    facts = Facts(author=change.author, title=change.title, labels=change.labels, paths=paths, files=len(diff.files))
+    routes = tuple(route(lane, facts) for lane in watched.lanes)
+    return Routing(target=target, change=change, files=facts.files, routes=routes)
+
+
+def not_open(change: Change) -> Failure:
+    message = f"{change.target} is {change.state}, so nobody is asked to review it."
+    return Failure(
+        "PULL_REQUEST_NOT_OPEN", message, "Reopen it first." * (change.state == "closed"), waiting_on="lanes"
+    )
+
+
+def _incomplete(target: Target, why: str, remedy: str) -> Failure:
+    return Failure("METADATA_INCOMPLETE", f"{target} cannot be routed: {why}.", remedy, waiting_on="lanes")

@@ -1,0 +1,116 @@
+"""Whether a lane takes a pull request, and whom it asks. All of it is pure."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import attrs
+from wcmatch import glob
+
+from gh_address_cr.api import bad_input
+from gh_address_cr_service.config import Lane
+
+_GLOB = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
+
+
+@attrs.frozen(kw_only=True, slots=False)
+class Facts:
+    author: str
+    title: str
+    labels: tuple[str, ...]
+    paths: tuple[str, ...]  # A renamed file is here under both its names.
+    files: int
+
+    @cached_property
+    def all_paths(self) -> str:
+        return "\n".join(self.paths)
+
+
+@attrs.frozen
+class Outcome:
+    rule: str
+    matched: bool
+    detail: str
+
+
+@attrs.frozen(kw_only=True)
+class Route:
+    lane: Lane
+    rules: tuple[Outcome, ...]
+    matched: bool
+    reviewer: str | None  # None if it did not match, or its only reviewer is the author.
+
+
+def login_of(name: str) -> str:
+    """A name as it is compared: forges ignore its case, and people write it with the forge's sign."""
+    return name.strip().lstrip("@~").casefold()
+
+
+def route(lane: Lane, facts: Facts) -> Route:
+    rules = tuple(_outcomes(lane, facts))
+    matched = (all if lane.match == "all" else any)(rule.matched for rule in rules)
+    others = (name for name in lane.reviewers if login_of(name) != login_of(facts.author))
+    return Route(lane=lane, rules=rules, matched=matched, reviewer=next(others, None) if matched else None)
+
+
+def check_patterns(lane: Lane) -> None:
+    for pattern in lane.paths:
+        _compiled(_normal(pattern))
+
+
+def _outcomes(lane: Lane, facts: Facts) -> Iterator[Outcome]:
+    if lane.paths:
+        found = _first_path(lane.paths, facts)
+        yield Outcome("paths", bool(found), found or f"no changed file matches {', '.join(lane.paths)}")
+    if lane.labels:
+        present = {label.casefold() for label in facts.labels}
+        found = next((f"has the label {label}" for label in lane.labels if label.strip().casefold() in present), "")
+        yield Outcome("labels", bool(found), found or f"lacks the label {' or '.join(lane.labels)}")
+    if lane.title:
+        found = next((f'holds "{text}"' for text in lane.title if text.casefold() in facts.title.casefold()), "")
+        yield Outcome("title", bool(found), found or "lacks " + " or ".join(f'"{text}"' for text in lane.title))
+    if lane.min_files is not None or lane.max_files is not None:
+        yield _size(lane.min_files, lane.max_files, facts.files)
+
+
+def _size(least: int | None, most: int | None, files: int) -> Outcome:
+    """The two bounds are one rule. As two, under `match = "any"`, they would take every pull request."""
+    if least is not None and most is not None:
+        name, wanted, fits = "min_files, max_files", f"{least:,} to {most:,}", least <= files <= most
+    elif most is not None:
+        name, wanted, fits = "max_files", f"at most {most:,}", files <= most
+    else:
+        name, wanted, fits = "min_files", f"at least {least:,}", files >= (least or 0)
+    return Outcome(name, fits, f"{files:,} changed, and it takes {wanted}")
+
+
+def _first_path(patterns: Sequence[str], facts: Facts) -> str:
+    excluded = [_compiled(_normal(pattern)) for pattern in patterns if pattern.startswith("!")]
+    for pattern in [_normal(pattern) for pattern in patterns if not pattern.startswith("!")] or ["**"]:
+        if candidates := _candidates(pattern, facts):
+            for path in filter(_compiled(pattern).match, candidates):
+                if not any(each.match(path) for each in excluded):
+                    return f"{path} matches {pattern}"
+    return ""
+
+
+def _normal(pattern: str) -> str:
+    pattern = pattern.strip().removeprefix("!").replace("\\", "/").removeprefix("./").lstrip("/")
+    return f"{pattern}**" if pattern.endswith("/") or not pattern else pattern
+
+
+def _candidates(pattern: str, facts: Facts) -> Sequence[str]:
+    """The paths that hold the pattern's rarest plain text. Most patterns are then never compiled or run."""
+    plain = re.split(r"[*?/]", re.sub(r"[\[{].*[\]}]", "*", pattern, flags=re.S))
+    rarest = min(filter(None, plain), key=facts.all_paths.count, default="")
+    return [path for path in facts.paths if rarest in path] if rarest in facts.all_paths else ()
+
+
+@lru_cache(maxsize=4096)
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile("|".join(glob.translate(pattern, flags=_GLOB)[0]))
+    except Exception as error:  # wcmatch does not export its own.
+        raise bad_input(
+            "INVALID_CONFIG", f"The path pattern {pattern} cannot be used: {error}.", "Simplify it."
+        ) from None

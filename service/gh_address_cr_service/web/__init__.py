@@ -1,0 +1,1 @@
+"""The dashboard: Flask on waitress, rendered on the server."""

@@ -1,0 +1,85 @@
+import json
+
+STATUS = "pr_review_status_update"
+
+
+async def call(client, name, **arguments):
+    result = await client.call_tool(name, arguments)
+    assert json.loads(result.content[0].text) == result.structured_content
+    return result.structured_content | {"is_error": result.is_error}
+
+
+async def refusal(client, name, **arguments):
+    answer = await call(client, name, **arguments)
+    return answer["is_error"] and answer["reason_code"]
+
+
+def test_the_loop_runs_with_no_config_and_no_assignment(user, mcp):
+    threads = user.threads(2)
+
+    async def use(client):
+        assert [tool.name for tool in (await client.list_tools()).tools] == ["address", "answer", "final-gate"]
+        assert await refusal(client, STATUS, status="done") == "NO_ASSIGNMENT"
+        assert len((await call(client, "address"))["threads"]) == 2
+        blocked = await call(client, "final-gate", target=" ".join(user.target))
+        assert (blocked["exit_code"], blocked["is_error"]) == (5, False)
+        user.push()
+        answers = {"answers": ["T1 fix: Guarded.", "T2 reject: --run is not needed."], "validations": ["pytest=passed"]}
+        assert not await refusal(client, "answer", **answers, dry_run=True)
+        assert not any(request.is_write for request in user.twin.requests)
+        assert (await call(client, "answer", **answers))["exit_code"] == 0
+        assert (await call(client, "final-gate"))["exit_code"] == 0
+        assert (await call(client, "final-gate", require_verified=True))["exit_code"] == 5
+
+    mcp(user, use)
+    assert user.answered_once(*threads)
+
+
+def test_no_argument_becomes_a_flag(user, mcp):
+    user.threads(1)
+    user.run("address")
+    user.push()
+    (script := user.cwd.parent / "script").write_text(f"#!/bin/sh\ntouch {user.cwd}/ran\n", encoding="utf-8")
+    script.chmod(0o755)
+    flag, fix = f"--run={script}", "T1 fix: Guarded."
+
+    async def use(client):
+        for arguments in (
+            {"answers": fix, "run": str(script)},
+            {"answers": fix, "target": flag},
+            {"answers": fix, "target": f"{' '.join(user.target)} {flag}"},
+            {"answers": [flag, fix]},
+            {"answers": fix, "commits": [flag]},
+            {"answers": []},
+        ):
+            assert await refusal(client, "answer", **arguments), arguments
+        assert await refusal(client, "final-gate", require_checks=True, ignore_checks=True) == "INVALID_ARGUMENTS"
+        assert await refusal(client, "revalidate") == "UNKNOWN_TOOL"
+        assert not await refusal(client, "answer", answers=fix, validations=[flag])
+
+    mcp(user, use)
+    assert not (user.cwd / "ran").exists()
+
+
+def test_the_status_tool_takes_one_argument_and_only_the_current_round(team, mcp):
+    url = team.submit()["url"]
+    team.lanes("assignment", url, by="author").fails(5, "NOT_THE_REVIEWER")
+    token = team.lanes("assignment", url, by="maintainer").ok().json["token"]
+
+    async def use(client):
+        tool = (await client.list_tools()).tools[0]
+        assert (tool.name, list(tool.input_schema["properties"])) == (STATUS, ["status"])
+        for arguments in ({}, {"status": "approved"}, {"status": ["done"]}, {"status": "done", "thread": 2}):
+            assert await refusal(client, STATUS, **arguments) == "INVALID_STATUS"
+        assert [(await call(client, STATUS, status="wait_author"))["repeated"] for _ in range(2)] == [False, True]
+        team.lanes("remind", url, by="author").ok()
+        assert await refusal(client, STATUS, status="done") == "STALE_ROUND"
+
+    async def use_altered(client):
+        assert await refusal(client, STATUS, status="done") == "INVALID_ASSIGNMENT"
+
+    mcp(team, use, *team.target, GH_ADDRESS_CR_ASSIGNMENT=token)
+    newer = team.lanes("assignment", url, by="maintainer").ok().json["token"]
+    altered = f"{newer.rpartition('.')[0]}.{token.rpartition('.')[2]}"
+    mcp(team, use_altered, *team.target, GH_ADDRESS_CR_ASSIGNMENT=altered)
+    assert team.kinds() == ["request", "report", "request"]
