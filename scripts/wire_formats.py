@@ -600,7 +600,7 @@ class ActivePr(Outcome):
     head: str
     url: str | None
     state: str | None
-    resolved: bool
+    resolved: dict[str, str | None]
     pull_requests: NotRequired[list[dict[str, str]]]
 
 

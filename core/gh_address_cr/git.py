@@ -12,6 +12,7 @@ from gh_address_cr.errors import Failure
 
 _DIFF_FLAGS = ("--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/", "-M")
 _EXPORT_BATCH = 500
+_OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # Set inside a git hook, and not meant for us.
 
 
 class Checkout:
@@ -25,9 +26,14 @@ class Checkout:
         root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
         return cls(root) if root else None
 
-    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] = {}, config: Mapping[str, str] = {}) -> bytes:
+        """*config* travels in the environment, where other users cannot list it."""
         command = ["git", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", *args]
-        quiet = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", **(env or {})}
+        quiet = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
+        quiet |= {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", **env}
+        for index, (key, value) in enumerate(config.items()):
+            quiet |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
+            quiet["GIT_CONFIG_COUNT"] = str(index + 1)
         with operation("git"):
             try:
                 done = subprocess.run(command, cwd=self.root, input=stdin, env=quiet, capture_output=True)

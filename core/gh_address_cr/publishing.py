@@ -136,7 +136,7 @@ class ReplyErrand:
             yield Posted(item=item.id, url=item.reply.url if item.reply else "")
         posted = public or answer.posted_at is not None
         if item.unseen:
-            why = "It has a new comment: read it, and write an answer that covers it."
+            why = "It has a new or edited comment: read it, and write an answer that covers it."
             yield self._drop(Held(item, "NEW_COMMENT", why))
             if posted and not answer.finished:
                 yield Finished(item=item.id)

@@ -70,6 +70,7 @@ def _named(app: App, words: Sequence[str], provider: str | None) -> Target:
 def _of_branch(app: App, checkout: Checkout, repositories: Sequence[Repository]) -> Target | None:
     branch = checkout.branch()
     if branch is None:
+        checkout.run("rev-parse", "HEAD")  # If git refuses the whole checkout, let it say why.
         raise _unresolved("DETACHED_HEAD", "No branch is checked out.")
     for repository in repositories:
         changes = open_changes(app, repository, branch)

@@ -169,6 +169,19 @@ def test_a_comment_that_was_not_shown_holds_only_its_item_and_printing_shows_it(
     assert user.answered_once(contested)
 
 
+def test_a_persons_edit_holds_an_answer_back_but_reopens_nothing_later(user):
+    [thread], bots = user.threads(1), user.pull.add_thread(FILE, 5, "Unused", "lint[bot]")
+    user.run("address")
+    thread.comments[0].body += " Also on empty input."
+    bots.comments[0].body += " (Seen again.)"
+    assert "empty input" in user.answer("T1,T2 reject: No.").fails(5, "NEW_COMMENT").stdout
+    user.answer("T1 reject: That too is checked.").ok()
+    thread.comments[0].body += "!"
+    user.run("address").ok()
+    user.answer("T1 reject: That too is checked.").ok()
+    assert user.answered_once(thread, bots)
+
+
 def test_a_question_waits_and_the_reply_reopens_it(user):
     [thread] = user.threads(1)
     user.answer(f"{item(thread)} ask: Which size?").ok()

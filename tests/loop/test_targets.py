@@ -77,7 +77,7 @@ def test_bad_usage_goes_to_stderr_only(user, line):
 
 
 def test_active_pr_finds_the_branchs_pull_request(user):
-    assert user.run("active-pr", target=False).ok().json["pr_number"] == "1"
+    assert user.run("active-pr", target=False).ok().json["resolved"]["pr_number"] == "1"
     user.run("active-pr", "--head", "main", target=False).fails(4, "NO_ACTIVE_PR")
 
 

@@ -37,6 +37,7 @@ def active_pr(invocation: Invocation, repo: str | None, head: str | None) -> int
     app, checkout = invocation.app, invocation.app.context.checkout
     place = repo or checkout
     repositories = repositories_of(app, place) if place else []
+    sources = {"repo_source": "--repo" if repo else "git", "head_source": "--head" if head else "git"}
     head = head or (checkout.branch() if checkout else None)
     if repo and not repositories:
         raise bad_input("INVALID_ARGUMENTS", f"{repo!r} is no repository.", "Write it as OWNER/REPO.")
@@ -50,6 +51,7 @@ def active_pr(invocation: Invocation, repo: str | None, head: str | None) -> int
         status, exit_code, advice = "AMBIGUOUS_ACTIVE_PR", BLOCKED, "Several are open. Name one of them."
     else:
         status, exit_code, advice = "NO_ACTIVE_PR", NOT_ELIGIBLE, "Open a pull request, or use the target `local`."
+    number = None if exit_code else found[0].number
     document = {
         "status": status,
         "reason_code": status,
@@ -57,7 +59,7 @@ def active_pr(invocation: Invocation, repo: str | None, head: str | None) -> int
         "repo": repositories[0].name,
         "head": head,
         **({"pr_number": None, "url": None, "state": None, "pull_requests": rows} if exit_code else rows[0]),
-        "resolved": not exit_code,
+        "resolved": {"repo": repositories[0].name, "head": head, **sources, "pr_number": number},
         "next_action": advice,
         "exit_code": exit_code,
     }

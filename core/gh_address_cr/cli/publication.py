@@ -4,13 +4,13 @@ import json
 
 import click
 
+from gh_address_cr.agents.leasing import free_step
 from gh_address_cr.cli import wire
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.cli.screen import UNTRUSTED, card
 from gh_address_cr.cli.wire import Json
 from gh_address_cr.errors import BLOCKED
 from gh_address_cr.policy.gate import Demands, evaluate
-from gh_address_cr.policy.next_step import next_step
 from gh_address_cr.publishing import Held, Publication
 from gh_address_cr.session import View
 from gh_address_cr.suggest import answer_command
@@ -52,7 +52,7 @@ def publication_document(publication: Publication) -> Json:
 
 def remaining(view: View) -> Json:
     verdict = evaluate(view.items, view.snapshot, view.state, Demands())
-    step = next_step(view.snapshot, verdict)
+    step = free_step(view, verdict)
     return {
         "remaining": [blocker.item.name for blocker in verdict.blockers if blocker.item],
         "advisory": [item.name for item in verdict.advisory],

@@ -94,15 +94,23 @@ class Item:
     def coverage(self) -> tuple[str, ...]:
         """The comments that showing it now covers. Our replies at the end stay out, so that a rerun finds them."""
         theirs = [index for index, comment in enumerate(self.comments) if self.reopened or not comment.markers]
-        return tuple(comment.id for comment in self.comments[: theirs[-1] + 1]) if theirs else ()
+        shown = self.comments[: theirs[-1] + 1] if theirs else ()
+        return tuple(dict.fromkeys(name for comment in shown for name in (comment.id, _wording(comment))))
 
     @property
     def unseen(self) -> tuple[Comment, ...]:
-        """Other people's comments that our answer does not cover."""
+        """Other people's comments that our answer does not cover. Until it is published, an edited one is new."""
         if not self.answer:
             return ()
         covered = set(self.answer.decision.covers)
-        return tuple(comment for comment in self.comments if comment.id not in covered and not comment.markers)
+        is_out = self.answer.posted_at or self.answer.finished
+        return tuple(c for c in self.comments if not c.markers and (c.id if is_out else _wording(c)) not in covered)
 
     def awaits_resolving(self, snapshot: Snapshot) -> bool:
         return self.thread is not None and snapshot.can_resolve and not self.thread.resolved
+
+
+def _wording(comment: Comment) -> str:
+    """Names a comment as it now reads. Bots edit theirs after every push, and ask for nothing new by it."""
+    is_bots = comment.markers or (comment.author or "").endswith("[bot]")
+    return comment.id if is_bots else f"{comment.id}@{digest(comment.body.split(), length=8)}"

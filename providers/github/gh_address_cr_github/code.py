@@ -58,18 +58,12 @@ def export(client: Client, repository: str, commit: str, folder: Path) -> None:
         "http.followRedirects": "false",
         "credential.helper": "",
     }
-    # Settings go in the environment, where other users cannot list them.
-    env = {"GIT_CONFIG_COUNT": str(len(settings))}
-    for index, (key, value) in enumerate(settings.items()):
-        env |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
-    if client.server.certificates:
-        env["GIT_SSL_CAINFO"] = client.server.certificates
+    env = {"GIT_SSL_CAINFO": client.server.certificates} if client.server.certificates else {}
     with tempfile.TemporaryDirectory() as scratch:
         clone = Checkout(Path(scratch))
         clone.run("init", "--quiet", "--template=")
-        clone.run(
-            "fetch", "--quiet", "--depth=1", "--no-tags", "--no-auto-gc", "--end-of-options", url, commit, env=env
-        )
+        flags = ("--quiet", "--depth=1", "--no-tags", "--no-auto-gc", "--end-of-options")
+        clone.run("fetch", *flags, url, commit, env=env, config=settings)
         clone.export("FETCH_HEAD", folder)
 
 

@@ -58,7 +58,7 @@ class Fetcher:
             if url := self._client.get(link, GitRepository).git_https_url:
                 try:
                     repository.run("config", "remote.origin.url", url, env=env)
-                    repository.run("fetch", "--quiet", "--no-tags", *flags, "origin", wanted, env=env)
+                    repository.run("fetch", "--quiet", "--no-tags", *flags, "origin", wanted, env=env, config=_SETTINGS)
                 except Failure as failure:
                     reasons.append(failure.message.partition(f"{scratch.name}: ")[2])
                 else:
@@ -74,10 +74,7 @@ class Fetcher:
         )
 
     def _git_env(self, folder: str) -> dict[str, str]:
-        env = {"GIT_DIR": folder, "GIT_ALLOW_PROTOCOL": self._client.instance.scheme, "GIT_ASKPASS": "", "LC_ALL": "C"}
-        for n, (key, value) in enumerate(_SETTINGS.items()):
-            env |= {f"GIT_CONFIG_KEY_{n}": key, f"GIT_CONFIG_VALUE_{n}": value}
-        return env | {"GIT_CONFIG_COUNT": str(len(_SETTINGS))}
+        return {"GIT_DIR": folder, "GIT_ALLOW_PROTOCOL": self._client.instance.scheme, "GIT_ASKPASS": "", "LC_ALL": "C"}
 
 
 def _is_hash(commit: str) -> bool:
