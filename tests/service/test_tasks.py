@@ -1,5 +1,7 @@
 import json
+import sqlite3
 import threading
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -77,12 +79,33 @@ def test_a_task_that_lacks_something_is_refused_and_stays_new(operator, twin, mo
     task(operator, "run", 1).fails(2, "TASK_URL_MISSING")
     assert task(operator, "create", "https://elsewhere.invalid/a/b/pull/1").json["reason_code"] == "WRONG_HOST"
     operator.configure()
-    assert task(operator, "create", url).ok().json["reason_code"] == "TASK_MODEL_MISSING"
+    assert task(operator, "create", url).fails(5, "TASK_MODEL_MISSING").json["id"] == 3
     operator.configure(tasks=TASKS | {"token_folder": "secrets"})
     task(operator, "run", 3).fails(5, "TASK_TOKEN_MISSING")
+    task(operator, "create", url).fails(5, "TASK_TOKEN_MISSING")
     operator.once()
-    assert [each["state"] for each in task(operator, "list").json] == ["new"] * 3
+    assert [each["state"] for each in task(operator, "list").json] == ["new"] * 4
     assert (twin.requests, model.requests) == ([], [])
+
+
+def test_a_token_file_that_is_not_json_is_explained_and_not_quoted(operator, url):
+    (operator.folder / "ro-token.json").write_text('{"token": "hunter2",}', encoding="utf-8")
+    refusal = task(operator, "create", url).fails(5, "TASK_TOKEN_MISSING").stdout
+    assert "not valid JSON" in refusal and "hunter2" not in refusal
+
+
+def test_a_task_is_made_although_only_the_worker_has_the_models_key(operator, url):
+    del operator.env["OPENAI_API_KEY"], operator.env["OPENAI_BASE_URL"]
+    assert task(operator, "create", url).ok().json["reason_code"] == "MODEL_KEY_MISSING"
+
+
+def test_a_watch_gives_up_on_a_task_that_keeps_failing(operator, repo, url):
+    operator.configure(tasks=TASKS, poll_seconds=1e-9)  # No try is put off.
+    task(operator, "create", f"{repo.url}/issues/99").ok()
+    with closing(sqlite3.connect(operator.cwd / "state/service/service.sqlite", isolation_level=None)) as database:
+        database.execute("UPDATE tasks SET attempts = 7")
+    assert [len(events(operator.once().stderr, "task_failed")) for _ in range(2)] == [1, 0]
+    task(operator, "run", 1).fails(5, "GITHUB_NOT_FOUND")
 
 
 def test_the_token_is_read_afresh_and_else_taken_from_the_config(operator, twin, repo, url):

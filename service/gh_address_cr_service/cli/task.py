@@ -10,7 +10,6 @@ from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
 
 if TYPE_CHECKING:
-    from gh_address_cr.api import Failure
     from gh_address_cr_service.service import Service
     from gh_address_cr_service.tasks.records import Task, Verdict
 
@@ -43,15 +42,9 @@ def create(invocation: Invocation, text: tuple[str, ...]) -> None:
       gh-address-cr task create 'Check https://github.com/acme/widgets/pull/12' --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr.api import bad_input
     from gh_address_cr_service.tasks.flow import create_task
-    from gh_address_cr_service.tasks.guard import NO_URL
 
-    made = create_task(service, " ".join(text))
-    # A token or a model may still come, or be set for the worker alone.
-    if made.reason_code == NO_URL:
-        raise _about(made, bad_input(NO_URL, f"Task {made.id} is refused, and stays new.", made.reason))
-    _show(invocation, service, made)
+    _show(invocation, service, create_task(service, " ".join(text)))
 
 
 @task.command()
@@ -73,7 +66,8 @@ def run(invocation: Invocation, number: int) -> None:
     try:
         _show(invocation, service, run_task(service, number))
     except Failure as failure:
-        raise _about(load_task(service, number), failure) from None
+        failure.details |= {"id": number, "state": load_task(service, number).state}
+        raise
 
 
 @task.command()
@@ -144,11 +138,6 @@ def cancel(invocation: Invocation, number: int) -> None:
     from gh_address_cr_service.tasks.flow import cancel_task
 
     _show(invocation, service, cancel_task(service, number))
-
-
-def _about(subject: Task, failure: Failure) -> Failure:
-    failure.details |= {"id": subject.id, "state": subject.state}
-    return failure
 
 
 def _document(service: Service, subject: Task) -> dict[str, Any]:

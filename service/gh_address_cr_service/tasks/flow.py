@@ -2,7 +2,6 @@
 
 import shutil
 import time
-from contextlib import suppress
 
 from gh_address_cr.api import Failure, make_folder, redact
 from gh_address_cr_service.logs import as_failure, explain, log
@@ -14,16 +13,22 @@ from gh_address_cr_service.tasks.records import Task, converter, list_tasks, loa
 
 _UNREVIEWED = ("new", "review")
 _ENDED = ("done", "cancelled")
+_MOST_ATTEMPTS = 8  # By a worker. Each may cost tokens.
 
 
 def create_task(service: Service, text: str) -> Task:
-    """One that the guard refuses is kept, with the reason."""
+    """It raises if the guard refuses, but the task is kept, with the reason."""
     now, url = time.time(), next((link.url for link in find_links(text)), "")
     new = tasks.insert().values(state="new", text=redact(text), url=url, created_at=now, updated_at=now)
     with service.database.transaction() as connection:
         number = connection.execute(new.returning(tasks.c.id)).scalar_one()
-    with suppress(Failure):
+    try:
         _clear(service, load_task(service, number))
+    except Failure as refusal:
+        if refusal.code != "MODEL_KEY_MISSING":  # The key may be in the worker's environment alone.
+            refusal.message = f"Task {number} is refused, and stays new. {refusal.message}"
+            refusal.details |= {"id": number, "state": "new"}
+            raise
     return load_task(service, number)
 
 
@@ -38,8 +43,7 @@ def run_task(service: Service, number: int) -> Task:
 
 
 def accept_task(service: Service, number: int) -> Task:
-    load_task(service, number)
-    move(service, number, ("accept",), state="cleanup")
+    move(service, load_task(service, number).id, ("accept",), state="cleanup")
     if (task := load_task(service, number)).state not in ("cleanup", "done"):
         raise _wrong_state(task, "accepted")
     _remove_workspace(service, number)
@@ -48,8 +52,7 @@ def accept_task(service: Service, number: int) -> Task:
 
 
 def cancel_task(service: Service, number: int) -> Task:
-    load_task(service, number)
-    move(service, number, (*_UNREVIEWED, "accept"), state="cancelled")
+    move(service, load_task(service, number).id, (*_UNREVIEWED, "accept"), state="cancelled")
     if (task := load_task(service, number)).state != "cancelled":
         raise _wrong_state(task, "cancelled")
     _remove_workspace(service, number)
@@ -60,7 +63,8 @@ def tend_tasks(service: Service) -> None:
     """A worker's part: start what may run, and remove this machine's workspaces of tasks that ended elsewhere."""
     from gh_address_cr_service.jobs import backoff
 
-    for task in list_tasks(service, tasks.c.state.in_(_UNREVIEWED), tasks.c.job == "", tasks.c.reason_code != NO_URL):
+    is_due = tasks.c.state.in_(_UNREVIEWED) & (tasks.c.job == "") & (tasks.c.attempts < _MOST_ATTEMPTS)
+    for task in list_tasks(service, is_due, tasks.c.reason_code != NO_URL):
         try:
             _clear(service, task)
         except Failure:

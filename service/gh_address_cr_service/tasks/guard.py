@@ -59,7 +59,9 @@ def _token(setup: Setup) -> Callable[[Repository], str]:
 def _read(file: Path) -> str:
     try:
         token: str = json.loads(read_secret(file))["token"].strip()
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    except (ValueError, RecursionError) as error:
+        raise _no_token(file, f"{file.name} is not valid JSON: {error}.") from None
+    except (LookupError, TypeError, AttributeError):
         token = ""
     if not token:
         raise _no_token(file, f"{file.name} holds no token.")

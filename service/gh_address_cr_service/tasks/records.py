@@ -60,10 +60,10 @@ def load_task(service: Service, number: int) -> Task:
     raise bad_input("TASK_NOT_FOUND", f"There is no task {number}.", "`task list` shows them all.")
 
 
-def move(service: Service, number: int, origins: tuple[str, ...], **values: object) -> bool:
-    """Change a task if it is in one of the states *origins*, and say whether it was."""
+def move(service: Service, number: int, origins: tuple[str, ...], **values: object) -> None:
+    """Change a task if it is in one of the states *origins*."""
     update = tasks.update().where(tasks.c.id == number, tasks.c.state.in_(origins))
-    return bool(service.database.write(update.values(updated_at=time.time(), **values)))
+    service.database.write(update.values(updated_at=time.time(), **values))
 
 
 def workspace_of(service: Service, number: int) -> Path:
