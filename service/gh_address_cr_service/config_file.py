@@ -102,7 +102,9 @@ class _Reader:
 
     def _single(self, given: Any, kind: Any, place: str) -> Any:
         if not _fits(given, kind):
-            raise invalid(self.path, place, f"it must be {_WANTED.get(kind, 'text in quotes')}")
+            is_quoted = isinstance(given, str) and kind in (bool, int, float, Count)
+            wanted = _WANTED.get(kind, "text in quotes") + (", with no quotes" if is_quoted else "")
+            raise invalid(self.path, place, f"it must be {wanted}")
         if kind is Model:
             try:
                 endpoints([given], "http://localhost", {})  # With a base URL, it asks for no key.

@@ -22,6 +22,7 @@ LANE = f'{REPOSITORY}[[repository.lane]]\nname = "payments"\nreviewers = ["maint
         ("pol_seconds = 1", "pol_seconds: there is no such key here. Try: poll_seconds."),
         (f"{REPOSITORY}poll_seconds = 1", "goes above the first [table]"),
         ("poll_seconds = nan", "poll_seconds: it must be a number above 0"),
+        ("poll_seconds = '60'", "with no quotes"),
         ("concurrency = true", "concurrency: it must be a whole number"),
         ("sandbox = 'jail'", "sandbox: it must be one of bubblewrap, docker, none"),
         ("[github]\napp_id = 1", "github: an App needs both"),
