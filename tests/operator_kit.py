@@ -2,11 +2,15 @@
 
 import contextlib
 import json
+import os
+import signal
 import subprocess
 import sys
 import time
 
 import tomlkit
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
 
 from harness import PROGRAM, Terminal
 
@@ -35,6 +39,15 @@ def reviews(pull):
 
 def events(text, name):
     return [line for line in map(json.loads, text.splitlines()) if line["event"] == name]
+
+
+def register_app(twin, operator):
+    """The config's [github] table for an App that the stand-in knows."""
+    key, pem = rsa.generate_private_key(65537, 2048), serialization.Encoding.PEM
+    twin.world.app_public_key = key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
+    private = key.private_bytes(pem, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption())
+    (operator.folder / "app.pem").write_bytes(private)
+    return {"app_id": 1, "private_key_file": "app.pem"}
 
 
 class Operator(Terminal):
@@ -71,11 +84,15 @@ class Operator(Terminal):
             def logged(name, *those):
                 return [line for worker in those or workers for line in events(worker.log(), name)]
 
-            def busiest():
-                return max(workers, key=lambda w: len(logged("review_started", w)) - len(logged("review_ended", w)))
+            def kill_if_busy(worker):
+                worker.send_signal(signal.SIGSTOP)  # So that it cannot finish between the look and the kill.
+                os.waitpid(worker.pid, os.WUNTRACED)
+                is_busy = len(logged("review_started", worker)) > len(logged("review_ended", worker))
+                worker.send_signal(signal.SIGKILL if is_busy else signal.SIGCONT)
+                return is_busy
 
             eventually(lambda: len(logged("review_ended")) >= count // 2, 600)
-            busiest().kill()
+            eventually(lambda: any(map(kill_if_busy, workers)) or len(logged("review_ended")) >= count)
             eventually(lambda: len(logged("review_ended")) >= count - 4, 600)
             eventually(lambda: self.states() == ["reviewed"] * count)
             return sum(line["jobs"] for line in logged("recovered"))

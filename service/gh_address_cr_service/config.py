@@ -26,10 +26,10 @@ class GitHub:
     token_file: Path | None = None
 
     def __attrs_post_init__(self) -> None:
-        if (self.app_id is None) != (self.private_key_file is None):
-            raise ValueError("an App needs both `app_id` and `private_key_file`")
         if self.private_key_file and self.token_file:
             raise ValueError("give either an App's `private_key_file` or `token_file`")
+        if not self.token_file and (self.app_id is None) != (self.private_key_file is None):
+            raise ValueError("an App needs both `app_id` and `private_key_file`")
 
 
 @attrs.frozen(kw_only=True)
@@ -86,6 +86,7 @@ class Watched:
     model_base_url: Url | None = None
     adapter: Command | None = None
     changed_files_only: bool = True
+    sync: bool = False
     approve: bool = False
     auto_submit: bool = False
     lanes: tuple[Lane, ...] = attrs.field(default=(), metadata={"key": "lane"})

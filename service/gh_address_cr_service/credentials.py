@@ -38,12 +38,17 @@ class Credentials:
         self.check_host(repository)
         if self._settings.token_file:
             return read_secret(self._settings.token_file)
-        owner = repository.name.partition("/")[0].lower()  # An App has one installation for each account.
+        owner = _owner(repository)
         with self._locks[owner]:
             token, expires = self._tokens.get((owner, read_only), ("", 0))
             if time.time() > expires - _RENEW_SECONDS:
                 token, _ = self._tokens[owner, read_only] = self._exchange(repository, read_only)
             return token
+
+    def forget(self, repository: Repository) -> None:
+        """Call it when GitHub refuses an App's token early, as it does once the App has been installed anew."""
+        for read_only in (False, True):
+            self._tokens.pop((_owner(repository), read_only), None)
 
     def check_host(self, repository: Repository) -> None:
         if repository.host != self.host:
@@ -90,6 +95,11 @@ def read_secret(file: Path) -> str:
         raise _unusable(file, "it is empty")
     keep_secret(secret)
     return secret
+
+
+def _owner(repository: Repository) -> str:
+    """An App has one installation for each account."""
+    return repository.name.partition("/")[0].lower()
 
 
 def _unusable(file: Path, why: str) -> Failure:

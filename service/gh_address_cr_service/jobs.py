@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import itertools
 import pkgutil
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Concatenate
 from uuid import uuid4
@@ -15,7 +17,7 @@ import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, EnqueueOptions, WorkflowSerializationFormat
 
 from gh_address_cr import PROGRAM
-from gh_address_cr_service.logs import as_failure, capture_libraries, explain, log
+from gh_address_cr_service.logs import capture_libraries, explain, log
 
 if TYPE_CHECKING:
     from gh_address_cr_service.service import Service
@@ -27,10 +29,12 @@ SHARED = "shared"
 
 _WORKFLOW = "job"
 _VERSION = "1"  # DBOS would derive one from our source, and leave an older release's jobs unfinished.
-_QUEUE_SECONDS = 0.2
+_LOOK_SECONDS = 0.1  # How often DBOS looks for work. It is also the wait for its threads to end.
 _LONGEST_BACKOFF = 6 * 3600
 _GRACE_SECONDS = 5
 _OUTAGE_SECONDS = 3
+_KEEP_FINISHED = timedelta(days=1)
+_DELETED_AT_ONCE = 1000
 _list = partial(DBOS.list_workflows, load_input=False, load_output=False)
 
 
@@ -85,18 +89,21 @@ class Jobs:
     def working(self) -> Iterator[None]:
         """Run jobs in this process until the block ends. Those that are unfinished then go to the next worker."""
 
-        @DBOS.step(name="run", retries_allowed=True)
+        # A job records its own faults and plans its next try, which it cannot do while the database is away.
+        @DBOS.step(
+            name="run",
+            retries_allowed=True,
+            should_retry=lambda error: str(error).startswith("DATABASE_UNAVAILABLE"),
+            max_attempts=sys.maxsize,
+            interval_seconds=_OUTAGE_SECONDS,
+            backoff_rate=1,
+        )
         def run(place: str, arguments: list[str | int]) -> None:
-            """A job records its own faults, which it cannot do while the database is away."""
-            while True:
-                try:
-                    pkgutil.resolve_name(place)(self._service, *arguments)
-                    return
-                except Exception as error:
-                    log("job_failed", "error", job=place, error=explain(error))
-                    if as_failure(error).code != "DATABASE_UNAVAILABLE":
-                        raise RuntimeError(explain(error)) from None  # DBOS stores it.
-                time.sleep(_OUTAGE_SECONDS)
+            try:
+                pkgutil.resolve_name(place)(self._service, *arguments)
+            except Exception as error:
+                log("job_failed", "error", job=place, error=explain(error))
+                raise RuntimeError(explain(error)) from None  # DBOS stores it, so it must hold no secret.
 
         @DBOS.workflow(name=_WORKFLOW)
         def job(place: str, arguments: list[str | int]) -> None:
@@ -111,11 +118,12 @@ class Jobs:
                     "application_version": _VERSION,
                     "executor_id": self._name,
                     "sys_db_pool_size": 5,
+                    "notification_listener_polling_interval_sec": _LOOK_SECONDS,
                     "log_level": "WARNING",
                 }
             )
+            self.size_queues()  # First, since DBOS takes a second to notice a later queue.
             DBOS.launch()
-            self.size_queues()
             try:
                 yield
             finally:
@@ -125,12 +133,12 @@ class Jobs:
     def size_queues(self) -> None:
         most = self._service.config.concurrency
         for name, each_key, each_key_here in ((SERIAL, 1, None), (SHARED, None, max(most // 2, 1))):
-            DBOS.register_queue(
+            self._client.register_queue(
                 name,
                 worker_concurrency=most,
                 partition_concurrency=each_key,
                 partition_worker_concurrency=each_key_here,
-                polling_interval_sec=_QUEUE_SECONDS,
+                polling_interval_sec=_LOOK_SECONDS,
             )
 
     def recover(self) -> None:
@@ -141,6 +149,12 @@ class Jobs:
                 if is_dead and (orphans := self._running(name)):
                     DBOS.resume_workflows(orphans)
                     log("recovered", worker=name, jobs=len(orphans))
+
+    def forget_finished(self) -> None:
+        """DBOS by itself keeps every job for ever."""
+        long_ago = (datetime.now(UTC) - _KEEP_FINISHED).isoformat()
+        if old := _list(completed_before=long_ago, limit=_DELETED_AT_ONCE):
+            DBOS.delete_workflows([job.workflow_id for job in old])
 
     def is_idle(self) -> bool:
         """Whether no job is running or due, on any worker."""

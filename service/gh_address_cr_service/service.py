@@ -117,6 +117,8 @@ class Service:
         self.env = env
         self.is_dry = dry_folder is not None
         self.stopping = threading.Event()
+        # By repository. An ETag is tied to its token, and each worker of an App has a token of its own.
+        self.cursors: dict[str, str] = {}
         self._guard = threading.RLock()
         self._text = read_text(self.path)
         config = parse_config(self._text, self.path)

@@ -1,4 +1,7 @@
-"""The loop of `watch`: it reloads the config, polls, and takes over from dead workers. DBOS runs the jobs."""
+"""The loop of `watch`: it reloads the config, polls, and takes over from dead workers.
+
+All work that must not be lost is a DBOS job. A poll is not, since the next one sees whatever it missed.
+"""
 
 import os
 import signal
@@ -13,6 +16,7 @@ from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tasks.flow import tend_tasks
 from gh_address_cr_service.watch.polling import poll
+from gh_address_cr_service.watch.states import forget_closed
 
 _POLLERS = 10  # As many as the connections that are kept open to one host.
 _TICK_SECONDS = 0.1
@@ -43,6 +47,7 @@ class Worker:
                 if not next_poll or (not once and (is_new or time.monotonic() >= next_poll)):
                     next_poll = time.monotonic() + service.config.poll_seconds
                     self._safely(self._poll_all)
+                    self._safely(self._tidy)
                 if once and all(each.done() for each in self._polls.values()) and self._jobs.is_idle():
                     break
                 service.stopping.wait(_TICK_SECONDS)
@@ -65,6 +70,10 @@ class Worker:
         for key, (repository, watched) in setup.repositories.items():
             if key not in self._polls or self._polls[key].done():
                 self._polls[key] = self._pool.submit(poll, self._service, repository, watched)
+
+    def _tidy(self) -> None:
+        self._jobs.forget_finished()
+        forget_closed(self._service)
 
     def _safely(self, action: Callable[[], None]) -> None:
         try:

@@ -42,6 +42,28 @@ def test_only_a_writers_own_review_command_counts_and_only_once(operator, repo, 
     assert (len(reviews(pull)), len(pull.threads)) == (2, 1)
 
 
+def test_a_command_on_a_draft_that_was_opened_since_the_last_poll_counts(operator, repo):
+    operator.configure(LINTED)
+    operator.once()
+    draft = repo.add_pull({FILE: source()}, draft=True)
+    draft.comment("/review")
+    operator.once()
+    assert len(reviews(draft)) == 1
+
+
+def test_comments_that_could_not_be_read_are_read_by_the_next_poll(operator, twin, repo):
+    pull = repo.add_pull({FILE: source()})
+    operator.configure(LINTED)
+    operator.once()
+    pull.comment("/bot Hello?")
+    twin.intercept = lambda request: (403, {}, b"") if "/permission" in request.path else None
+    operator.once()
+    assert "comments could not be read" in operator.status()["pull_requests"][0]["error"]
+    twin.intercept = lambda request: None
+    operator.once()
+    assert len(ours(pull)) == 1 and operator.status()["pull_requests"][0]["error"] is None
+
+
 def test_a_reply_goes_where_it_was_asked_and_remembers(operator, twin, model, pull):
     operator.once()
     pull.comment("/bot Why does\0 it matter?")

@@ -1,12 +1,12 @@
 import json
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import rsa
 
 from harness import FILE, source
-from operator_kit import LINTED, MODELLED, events, eventually, reviews
+from operator_kit import LINTED, MODELLED, events, eventually, register_app, reviews
 from standins.github import Fault
 from standins.launchpad import TARGET, LaunchpadTwin
 from standins.launchpad import Fault as LaunchpadFault
@@ -19,7 +19,7 @@ FOUND = finding(FILE, 3, "value_3 = load(3, 0)")
 def test_each_head_gets_one_comment_review_and_a_draft_none(operator, repo):
     repo.commit("main", {"old.py": "# TODO\n"})
     pull, draft = repo.add_pull(TODO), repo.add_pull(TODO, draft=True)
-    operator.configure(LINTED)
+    operator.configure(LINTED | {"sync": True})
     log = operator.once().stderr
     assert [(review.state, review.commit) for review in reviews(pull)] == [("COMMENTED", pull.head_sha)]
     assert [(thread.path, thread.line) for thread in pull.threads] == [(FILE, 1)]
@@ -36,6 +36,38 @@ def test_each_head_gets_one_comment_review_and_a_draft_none(operator, repo):
     operator.lose_ledger()
     operator.once()
     assert len(reviews(pull)) == 2
+
+
+def test_a_push_that_fixes_a_finding_gets_one_review_and_needs_no_right_to_resolve(operator, repo):
+    pull = repo.add_pull(TODO)
+    repo.cannot_resolve.add("agent")
+    operator.configure(LINTED)
+    operator.once()
+    heads = [pull.head_sha, pull.push({FILE: "x = 1\n"})]
+    operator.once()
+    assert [review.commit for review in pull.reviews] == heads
+
+
+def test_finished_jobs_and_closed_pull_requests_are_forgotten_in_time(operator, repo):
+    closed, still_open = repo.add_pull(TODO), repo.add_pull(TODO)
+    closed.comment("/review")
+    operator.configure(LINTED)
+    operator.once()
+    closed.state = "CLOSED"
+    operator.once()
+    with closing(sqlite3.connect(operator.cwd / "state/service/service.sqlite", isolation_level=None)) as database:
+
+        def counts():
+            tables = ("workflow_status", "commands", "pulls")
+            return [database.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables]
+
+        assert counts() == [2, 1, 2]
+        database.executescript("UPDATE pulls SET updated_at = 1; UPDATE workflow_status SET completed_at = 1")
+        operator.once()
+        assert counts() == [0, 0, 1]
+    closed.state = "OPEN"
+    operator.once()
+    assert (len(closed.reviews), len(still_open.reviews)) == (1, 1)
 
 
 def test_an_idle_poll_is_all_conditional_and_sees_a_change_on_any_page(operator, twin, repo):
@@ -63,19 +95,16 @@ def test_a_dry_run_prints_the_writes_and_uses_nothing_up(operator, twin, repo):
 
 
 def test_an_app_exchanges_one_token_for_all_its_work(operator, twin, repo):
-    key, pem = rsa.generate_private_key(65537, 2048), serialization.Encoding.PEM
-    twin.world.app_public_key = key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
-    private = key.private_bytes(pem, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption())
-    (operator.folder / "app.pem").write_bytes(private)
+    app = register_app(twin, operator)
     pulls = [repo.add_pull(TODO), twin.add_repo("acme/gears").add_pull(TODO)]
-    operator.configure(LINTED, LINTED | {"name": "acme/gears"}, github={"app_id": 1, "private_key_file": "app.pem"})
+    operator.configure(LINTED, LINTED | {"name": "acme/gears"}, github=app)
     log = operator.once().stderr
     assert [review.author for pull in pulls for review in reviews(pull)] == ["review-app[bot]"] * 2
     assert sum("access_tokens" in request.path for request in twin.requests) == 1
     stored = b"".join(file.read_bytes() for file in (operator.cwd / "state").rglob("*") if file.is_file())
     assert b"ghs_" not in stored + log.encode()
 
-    operator.configure(github={"app_id": 1, "private_key_file": "app.pem"}, tasks={"models": MODELLED["models"]})
+    operator.configure(github=app, tasks={"models": MODELLED["models"]})
     operator.run("task create", f"{repo.url}/pull/1").ok()
     operator.run("task run", 1).ok()
     asked = [request.body for request in twin.requests if "access_tokens" in request.path]
@@ -87,15 +116,44 @@ def test_an_app_exchanges_one_token_for_all_its_work(operator, twin, repo):
         return *answer[:2], json.dumps(json.loads(answer[2]) | {"expires_at": "2020-01-01T00:00:00Z"}).encode()
 
     twin.rewrite, twin.requests = about_to_expire, []
-    operator.configure(LINTED, github={"app_id": 1, "private_key_file": "app.pem"})
+    operator.configure(LINTED, github=app)
     repo.items.clear()
     operator.once()
     assert sum("access_tokens" in request.path for request in twin.requests) > 1
 
 
+def test_an_apps_token_that_is_revoked_early_is_replaced(operator, twin, repo):
+    operator.configure(LINTED, github=register_app(twin, operator), poll_seconds=0.2)
+    with operator.watching():
+        eventually(lambda: any(request.status == 304 for request in twin.requests))
+        twin.world.tokens.clear()
+        pull = repo.add_pull(TODO)
+        eventually(lambda: reviews(pull))
+
+
+def test_workers_of_an_app_do_not_void_each_others_etags(operator, twin, repo):
+    """GitHub ties an ETag to its token. So here the second worker's list differs, and with it its ETag."""
+    polls = []
+
+    def answer_by_token(request):
+        if "/pulls?" in request.path:
+            polls.append(request)
+            if request.authorization != polls[0].authorization:
+                return 200, {"ETag": "theirs", "Content-Type": "application/json"}, b"[]"
+        return None
+
+    twin.intercept = answer_by_token
+    operator.configure(LINTED, github=register_app(twin, operator), poll_seconds=0.2)
+    with operator.watching():
+        eventually(lambda: polls and polls[0].status)
+        with operator.watching():
+            eventually(lambda: sum(poll.authorization != polls[0].authorization for poll in polls) >= 5)
+    assert [poll.status for poll in polls if poll.authorization == polls[0].authorization].count(200) == 1
+
+
 def test_a_token_file_takes_the_place_of_the_variables(operator, twin, repo):
     pull = repo.add_pull(TODO)
-    operator.configure(LINTED, github={"token_file": "token", "host": operator.env.pop("GH_HOST")})
+    operator.configure(LINTED, github={"app_id": 1, "token_file": "token", "host": operator.env.pop("GH_HOST")})
     assert "token cannot be used" in operator.run("watch", "--once").stderr
     (operator.folder / "token").write_text(f"\ufeff{twin.env('robot')['GH_ENTERPRISE_TOKEN']}\r\n", encoding="utf-8")
     operator.once()
@@ -241,9 +299,28 @@ def test_a_changed_config_is_taken_up_and_a_bad_one_is_not(operator, repo):
     assert "repository[0].modles" in refusal["error"]
 
 
+def test_an_adapter_sees_the_new_files_of_a_proposal_whose_code_is_not_served(operator):
+    def added(path):
+        return (
+            f"diff --git a/{path} b/{path}\nnew file mode 100644\n--- /dev/null\n+++ b/{path}\n@@ -0,0 +1 @@\n+# TODO\n"
+        )
+
+    with LaunchpadTwin() as lp:
+        proposal = lp.add_proposal(added("lib/new.py") + added("../outside.py"))
+        (scratch := operator.cwd / "scratch").mkdir()
+        operator.env |= lp.env() | {"TMPDIR": str(scratch)}
+        operator.configure(LINTED | {"name": TARGET})
+        operator.once()
+    [comment] = proposal.comments
+    assert "incomplete" in comment.content and "A TODO is left" in "".join(comment.inline_comments.values())
+    assert operator.states() == ["incomplete"] and not list(scratch.rglob("outside.py"))
+
+
 def test_launchpad_approves_only_by_choice_and_obeys_trusted_reviewers(operator, model):
     def trust(request):
         if request.get("ws.op") == "isPersonTrustedReviewer":
+            if request.get("reviewer").endswith("/~departed"):
+                return LaunchpadFault((400, {}, "reviewer: No such object"))
             return LaunchpadFault((200, {}, json.dumps(request.get("reviewer").endswith("/~maintainer"))))
         return None
 
@@ -259,6 +336,7 @@ def test_launchpad_approves_only_by_choice_and_obeys_trusted_reviewers(operator,
         model.script = lambda request: submit() if "submit_review" in request.tools else "It greets."
         operator.configure(watched | {"approve": True})
         proposal.add_comment("/bot Who am I?", "stranger")
+        proposal.add_comment("/review", "departed")
         proposal.add_comment("/review", "maintainer")
         proposal.add_inline_comment(8, "/bot What does it do?", "maintainer")
         operator.once()

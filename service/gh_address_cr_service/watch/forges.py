@@ -90,7 +90,12 @@ class Launchpad:
         if found.unique_name.startswith(f"~{login}/"):
             return True
         person = f"{self._client.instance.api}/~{login}"
-        return self._client.get_json(found.self_link, "isPersonTrustedReviewer", reviewer=person) is True
+        try:
+            return self._client.get_json(found.self_link, "isPersonTrustedReviewer", reviewer=person) is True
+        except Failure as failure:
+            if failure.code == "LAUNCHPAD_API_FAILED":  # It rejects the question if the account is gone.
+                return False
+            raise
 
 
 def forge_of(provider: Provider, repository: Repository) -> GitHub | Launchpad:

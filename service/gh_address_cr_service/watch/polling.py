@@ -9,7 +9,8 @@ import sqlalchemy as sa
 
 from gh_address_cr.api import Repository, Snapshot
 from gh_address_cr_service.config import Watched
-from gh_address_cr_service.logs import explain, log
+from gh_address_cr_service.lanes.following import follow, offer
+from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import commands, pulls, repositories
 from gh_address_cr_service.watch.commands import Command, commands_in
@@ -18,6 +19,8 @@ from gh_address_cr_service.watch.forges import Listed, forge_of
 from gh_address_cr_service.watch.reviews import REVIEW_KEY, enqueue_review
 from gh_address_cr_service.watch.states import FINISHED, WORKING, Pull, change, load_pulls
 
+_UNREAD = "Its comments could not be read. "
+
 
 def poll(service: Service, repository: Repository, watched: Watched) -> bool:
     """Whether it worked. A fault is logged and kept for `watch status`."""
@@ -25,10 +28,12 @@ def poll(service: Service, repository: Repository, watched: Watched) -> bool:
     try:
         # Workers take turns, so that each head and command is noticed once.
         with service.store.lock(f"poll/{service.is_dry}/{repository.key}"):
-            if not (known := service.database.rows(sa.select(repositories.c.cursor).where(this))):
+            if not service.database.rows(repositories.select().where(this)):
                 service.database.write(repositories.insert().values(key=repository.key))
+            [last] = service.database.rows(repositories.select().where(this))
             try:
-                cursor = _Poll(service, repository, watched).run(known[0].cursor if known else "")
+                each = _Poll(service, repository, watched, is_first=not last.polled_at)
+                cursor = service.cursors[repository.key] = each.run(service.cursors.get(repository.key, last.cursor))
             except Exception as error:
                 service.database.write(repositories.update().where(this).values(error=explain(error)))
                 raise
@@ -36,13 +41,16 @@ def poll(service: Service, repository: Repository, watched: Watched) -> bool:
             service.database.write(repositories.update().where(this).values(outcome))
     except Exception as error:
         log("poll_failed", "error", repository=repository.name, error=explain(error))
+        if as_failure(error).waiting_on == "github_auth":
+            service.setup.credentials.forget(repository)
         return False
     return True
 
 
 class _Poll:
-    def __init__(self, service: Service, repository: Repository, watched: Watched) -> None:
+    def __init__(self, service: Service, repository: Repository, watched: Watched, *, is_first: bool) -> None:
         self._service, self._repository, self._watched = service, repository, watched
+        self._is_first = is_first
         self._provider = service.setup.app.provider(repository.provider)
         self._forge = forge_of(self._provider, repository)
         self._may_command = cache(self._forge.may_command)
@@ -60,18 +68,20 @@ class _Poll:
         for pull in known.values():
             self._service.database.write(change(pull.key, state="closed", job="", retry_at=0))
             self._cancel(pull, "it is closed")
+        follow(self._service, self._repository, found)
         return cursor
 
     def _visit(self, listed: Listed, known: Pull | None) -> None:
         key = f"{self._repository.key}#{listed.number}"
         new = Pull(key=key, repository=self._repository.key, number=listed.number, url=listed.url)
         stamp, asked, fault = listed.stamp, [], ""
-        if self._watched.is_reviewed and (known.stamp != stamp if known else not listed.is_draft):
+        is_backlog = self._is_first and listed.is_draft and not known  # Old drafts are read once they change.
+        if self._watched.is_reviewed and not is_backlog and (not known or known.stamp != stamp):
             try:
                 asked = self._new_commands(new, is_first_sight=not known)
             except Exception as error:  # The review need not wait, and the next poll reads the comments again.
-                stamp, fault = "", explain(error)
-                log("comments_unread", "error", pull=new.url, error=fault)
+                stamp, fault = "", _UNREAD + explain(error)
+                log("comments_unread", "error", pull=new.url, error=explain(error))
         with self._service.database.transaction() as connection:
             if not (row := connection.execute(pulls.select().where(pulls.c.key == key).with_for_update()).first()):
                 connection.execute(pulls.insert().values(attrs.asdict(new)))
@@ -80,9 +90,10 @@ class _Poll:
             if after.state == "queued" and not after.job:
                 after = attrs.evolve(after, job=enqueue_review(self._service, connection, after))
                 log("review_queued", pull=after.url, head=after.head)
-            if after.submitted != before.submitted:
-                self._submit(connection, after)
-            after = attrs.evolve(after, stamp=stamp, error=fault or after.error, updated_at=time.time())
+            if self._watched.auto_submit and not (after.is_draft or self._service.is_dry):
+                offer(self._service, connection, after, is_new_head=after.submitted != before.submitted)
+            shown = fault or ("" if after.error.startswith(_UNREAD) else after.error)
+            after = attrs.evolve(after, stamp=stamp, error=shown, updated_at=time.time())
             connection.execute(pulls.update().where(pulls.c.key == key).values(attrs.asdict(after)))
         if before.job != after.job:
             self._cancel(before, "it is superseded")
@@ -132,9 +143,6 @@ class _Poll:
         if any(command.word == "bot" for command in obeyed):
             self._service.jobs.enqueue(connection, converse, pull.key, 0, key=pull.key)
         return obeyed
-
-    def _submit(self, connection: sa.Connection, pull: Pull) -> None:
-        log("auto_submit", pull=pull.url, head=pull.head)
 
     def _cancel(self, pull: Pull, why: str) -> None:
         if pull.job:

@@ -96,7 +96,7 @@ class _Review:
         settings = ReviewSettings(
             options={**options, **rules, "cancelled": self._is_cancelled},
             sink=sink_of(self._service, session.target),
-            sync=True,
+            sync=watched.sync,
             summary=f"Reviewed {self._pull.head[:7]}.",
             key=self._key,
             may_approve=watched.approve,

@@ -11,10 +11,11 @@ from gh_address_cr.api import Failure, Target
 from gh_address_cr_producers.ai.settings import Bounds
 from gh_address_cr_service.config import Config, Watched
 from gh_address_cr_service.service import Service
-from gh_address_cr_service.tables import pulls, repositories
+from gh_address_cr_service.tables import commands, pulls, repositories
 
 WORKING = ("queued", "reviewing", "failed")  # Each has a job.
 FINISHED = ("reviewed", "incomplete", "missing_instructions")  # Only a new head or `/review` starts another.
+_KEEP_CLOSED_SECONDS = 30 * 86_400
 
 
 @attrs.frozen(kw_only=True)
@@ -89,6 +90,14 @@ def load_pull(service: Service, key: str) -> Pull:
 
 def change(key: str, **values: object) -> sa.Update:
     return pulls.update().where(pulls.c.key == key).values(updated_at=time.time(), **values)
+
+
+def forget_closed(service: Service) -> None:
+    """Should one be reopened, the markers on the forge show what has been reviewed and answered."""
+    is_old = (pulls.c.state == "closed") & (pulls.c.updated_at < time.time() - _KEEP_CLOSED_SECONDS)
+    with service.database.transaction() as connection:
+        connection.execute(commands.delete().where(commands.c.pull.in_(sa.select(pulls.c.key).where(is_old))))
+        connection.execute(pulls.delete().where(is_old))
 
 
 def spend(service: Service, key: str, usage: Mapping[str, float] = {}, *, reviews: int = 0) -> None:
