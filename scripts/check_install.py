@@ -55,7 +55,8 @@ def main() -> None:
         run(tools / "python", "-m", "build", "--outdir", scratch / "dist", cwd=ROOT)
         built = sorted((scratch / "dist").iterdir())
         run(tools / "twine", "check", "--strict", *built, cwd=scratch)
-        sources = [*(path.as_uri() for path in built), f"git+{ROOT.as_uri()}"]
+        # After `NAME @`, older pips want a host in the URL.
+        sources = [*(path.as_uri() for path in built), ROOT.as_uri().replace("file://", "git+file://localhost")]
         for source, installer, extras in itertools.product(sources, ("pip", "pipx", "uv"), ("", "[ai,service]")):
             with tempfile.TemporaryDirectory(dir=scratch) as folder:
                 check(install(installer, f"gh-address-cr{extras} @ {source}", tools, Path(folder)), Path(folder))
