@@ -279,7 +279,9 @@ def test_a_daily_cap_holds_a_pull_request_until_it_is_raised(operator, model, re
     operator.once()
     pull.push({FILE: source(1)})
     operator.once()
-    assert (operator.states(), len(model.requests)) == (["capped"], 1)
+    [held] = operator.status()["pull_requests"]
+    assert (held["state"], len(model.requests)) == ("capped", 1)
+    assert held["error"].startswith(f"DAILY_CAP: It has reached `{cap}`")
     operator.configure(MODELLED)
     operator.once()
     assert len(reviews(pull)) == 2

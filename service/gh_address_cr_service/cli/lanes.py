@@ -1,23 +1,16 @@
 """`lanes`: route pull requests to reviewers, and report on them."""
 
-from __future__ import annotations
-
-import getpass
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
 
-if TYPE_CHECKING:
-    from gh_address_cr_service.lanes.records import Assignment, Submission
-    from gh_address_cr_service.service import Service
-
 _USER = "GH_ADDRESS_CR_USER"
+_WHO = f"Who you are. [default: ${_USER}, else your login on the forge]"
 _url = click.argument("words", metavar="URL", nargs=-1, required=True)
-_as = click.option("--as", "--user", "name", metavar="NAME", help=f"Who you are. [default: ${_USER}, else your login]")
+_as = click.option("--as", "--user", "name", metavar="NAME", envvar=_USER, help=_WHO)
 _note = click.option("-m", "--note", default="", metavar="TEXT", help="Add this to the thread.")
 _lane = click.option("--lane", metavar="NAME", help="Which lane, if there are several.")
 
@@ -29,7 +22,7 @@ def lanes() -> None:
 
     \b
     Example:
-      gh-address-cr lanes submit https://github.com/acme/widgets/pull/7 --as author
+      gh-address-cr lanes submit https://github.com/acme/widgets/pull/7
       gh-address-cr lanes report https://github.com/acme/widgets/pull/7 done --as maintainer
       gh-address-cr lanes list
     """
@@ -40,7 +33,16 @@ def lanes() -> None:
 @service_options
 @pass_invocation
 def preview(invocation: Invocation, words: tuple[str, ...]) -> None:
-    """Show which rules match or fail. It assigns nothing."""
+    """Show which rules match or fail. It assigns nothing.
+
+    \b
+    Example:
+      gh-address-cr lanes preview https://github.com/acme/widgets/pull/7
+
+    \b
+    Example:
+      gh-address-cr lanes preview https://github.com/acme/widgets/pull/7
+    """
     service = open_service(invocation)
     import attrs
 
@@ -69,27 +71,35 @@ def submit(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
     """Assign the first reviewer of each matching lane.
 
     A running `serve` or `watch` takes the requests to agents and to a `notify_url`.
+
+    \b
+    Example:
+      gh-address-cr lanes submit https://github.com/acme/widgets/pull/7
+
+    \b
+    Example:
+      gh-address-cr lanes submit https://github.com/acme/widgets/pull/7
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import flow, records, routing
+    from gh_address_cr_service.lanes import documents, flow, naming, records, routing
 
-    target, submitter = routing.target_of(service, " ".join(words)), _who(invocation, name)
+    target = routing.target_of(service, " ".join(words))
     submission, is_new = records.find_submission(service, target), False
     if not submission:
         found = routing.preview(service, target)
-        submission, is_new = flow.submit(service, found, submitter)
+        submission, is_new = flow.submit(service, found, naming.caller(service, name, target.url))
         for lane in found.unassigned:
             invocation.warn(f"The lane {lane} matches too, but its only reviewer is the author.")
     if not is_new:
         invocation.warn(f"{submission} was already submitted, so nothing has changed.")
     lines = (f"{each.lane}: {each.reviewer} (thread {each.id})" for each in submission.assignments)
-    invocation.emit(_document(submission) | {"created": is_new}, "\n".join(lines))
+    invocation.emit(documents.submission_document(submission) | {"created": is_new}, "\n".join(lines))
 
 
 @lanes.command()
 @click.argument("words", metavar="URL|THREAD done|wait_author", nargs=-1)
 @click.option("--status", metavar="STATUS", help="Another way to give done or wait_author.")
-@click.option("--as", "--user", "--reviewer", "name", metavar="NAME", help="Who you are.")
+@click.option("--as", "--user", "--reviewer", "name", metavar="NAME", envvar=_USER, help=_WHO)
 @_lane
 @click.option("--round", "round", type=int, metavar="N", help="Refuse the report unless this round is the current one.")
 @_note
@@ -107,6 +117,15 @@ def report(
     """Say that your review is done, or waits for the author.
 
     An agent that has an assignment in its environment gives the status alone.
+
+    \b
+    Example:
+      gh-address-cr lanes report https://github.com/acme/widgets/pull/7 done --as maintainer
+
+    \b
+    Example:
+      gh-address-cr lanes report https://github.com/acme/widgets/pull/7 wait_author -m "Round the total."
+      gh-address-cr lanes report 3 done --round 2
     """
     from gh_address_cr_service.lanes import tool
 
@@ -122,10 +141,12 @@ def report(
     invocation.mode = invocation.mode or "human"
     if not (receipt := not subject and tool.report_to_host(invocation.env, status)):
         service = open_service(invocation)
-        from gh_address_cr_service.lanes import reports
+        from gh_address_cr_service.lanes import naming, reports
 
         if subject:
-            submission, assignment = _thread(service, subject, lane, name := _who(invocation, name))
+            submission, threads = naming.threads_named(service, subject, lane)
+            name = naming.caller(service, name, submission.url)
+            assignment = naming.only_thread(submission, threads, name)
             round = submission.round if round is None else round
             receipt = reports.report(service, assignment.id, round, name, status, note)
         else:
@@ -141,13 +162,24 @@ def report(
 @service_options
 @pass_invocation
 def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, note: str) -> None:
-    """Start a new round in the same threads. It is for the submitter."""
-    service = open_service(invocation)
-    from gh_address_cr_service.lanes import flow
+    """Start a new round in the same threads. It is for the submitter.
 
-    submission = flow.remind(service, _submission(service, words), _who(invocation, name), note)
+    \b
+    Example:
+      gh-address-cr lanes remind https://github.com/acme/widgets/pull/7 -m 'The rounding is fixed.'
+
+    \b
+    Example:
+      gh-address-cr lanes remind https://github.com/acme/widgets/pull/7 -m "The total is rounded now."
+    """
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import documents, flow, naming
+
+    submission = naming.submission_named(service, words)
+    submission = flow.remind(service, submission, naming.caller(service, name, submission.url), note)
     asked = ", ".join(f"{each.reviewer} ({each.lane})" for each in submission.assignments)
-    invocation.emit(_document(submission), f"{submission} is in round {submission.round}. Asked again: {asked}.")
+    text = f"{submission} is in round {submission.round}. Asked again: {asked}."
+    invocation.emit(documents.submission_document(submission), text)
 
 
 @lanes.command()
@@ -156,13 +188,24 @@ def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, not
 @service_options
 @pass_invocation
 def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> None:
-    """Withdraw a submission, and keep its threads. It is for the submitter."""
-    service = open_service(invocation)
-    from gh_address_cr_service.lanes import flow
+    """Withdraw a submission, and keep its threads. It is for the submitter.
 
-    submission = flow.delete(service, _submission(service, words), _who(invocation, name))
+    \b
+    Example:
+      gh-address-cr lanes delete https://github.com/acme/widgets/pull/7
+
+    \b
+    Example:
+      gh-address-cr lanes delete https://github.com/acme/widgets/pull/7
+    """
+    service = open_service(invocation)
+    from gh_address_cr_service.lanes import documents, flow, naming
+
+    submission = naming.submission_named(service, words)
+    submission = flow.delete(service, submission, naming.caller(service, name, submission.url))
     threads = ", ".join(str(each.id) for each in submission.assignments)
-    invocation.emit(_document(submission), f"Deleted the submission of {submission}. Threads kept: {threads}.")
+    text = f"Deleted the submission of {submission}. Threads kept: {threads}."
+    invocation.emit(documents.submission_document(submission), text)
 
 
 @lanes.command("list")
@@ -173,9 +216,18 @@ def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
 @service_options
 @pass_invocation
 def list_submissions(invocation: Invocation, /, **given: Any) -> None:
-    """List the submissions, newest first. It sends no request."""
+    """List the submissions, newest first. It sends no request.
+
+    \b
+    Example:
+      gh-address-cr lanes list --reviewer maintainer --status needs_review
+
+    \b
+    Example:
+      gh-address-cr lanes list --reviewer maintainer --status needs_review
+    """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import records
+    from gh_address_cr_service.lanes import documents, records
     from gh_address_cr_service.lanes.tool import LABELS
 
     found = records.list_submissions(service, records.Filter(**{key: value for key, value in given.items() if value}))
@@ -195,7 +247,8 @@ def list_submissions(invocation: Invocation, /, **given: Any) -> None:
         for s in found
         for a in s.assignments
     ]
-    invocation.emit(list(map(_document, found)), lambda: columns([header, *rows]) if rows else "There are none.")
+    listed = list(map(documents.submission_document, found))
+    invocation.emit(listed, lambda: columns([header, *rows]) if rows else "There are none.")
 
 
 @lanes.command()
@@ -204,21 +257,31 @@ def list_submissions(invocation: Invocation, /, **given: Any) -> None:
 @service_options
 @pass_invocation
 def thread(invocation: Invocation, words: tuple[str, ...], lane: str | None) -> None:
-    """Show an assignment's conversation."""
+    """Show an assignment's conversation.
+
+    \b
+    Example:
+      gh-address-cr lanes thread https://github.com/acme/widgets/pull/7 --lane payments
+
+    \b
+    Example:
+      gh-address-cr lanes thread 3
+    """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes.records import conversation
+    from gh_address_cr_service.lanes import documents, naming, records
     from gh_address_cr_service.lanes.tool import LABELS
 
-    submission, assignment = _thread(service, words, lane)
-    documents, blocks = [], [f"{submission}, {assignment.lane}: {LABELS[assignment.status]}"]
-    for each in conversation(service, assignment.id):
+    submission, threads = naming.threads_named(service, words, lane)
+    assignment = naming.only_thread(submission, threads)
+    messages, blocks = [], [f"{submission}, {assignment.lane}: {LABELS[assignment.status]}"]
+    for each in records.conversation(service, assignment.id):
         fields = {name: getattr(each, name) for name in ("round", "kind", "author", "body")}
-        documents.append(fields | {"status": each.status or None, "created_at": moment(each.created_at)})
+        messages.append(fields | {"status": each.status or None, "created_at": moment(each.created_at)})
         what = f"reported {LABELS[each.status]}" if each.status else f"({each.kind})"
         body = "".join(f"\n  {line}".rstrip(" ") for line in each.body.splitlines())
         blocks.append(f"Round {each.round}, {moment(each.created_at)}, {each.author} {what}{body}")
     about = {"url": submission.url, "round": submission.round, "deleted": submission.is_deleted}
-    invocation.emit(_assignment(assignment) | about | {"messages": documents}, "\n\n".join(blocks))
+    invocation.emit(documents.assignment_document(assignment) | about | {"messages": messages}, "\n\n".join(blocks))
 
 
 @lanes.command()
@@ -231,11 +294,21 @@ def assignment(invocation: Invocation, words: tuple[str, ...], name: str | None,
     """Print your assignment's token for this round, for an agent of your own.
 
     Give it to `gh-address-cr mcp` as GH_ADDRESS_CR_ASSIGNMENT.
+
+    \b
+    Example:
+      gh-address-cr lanes assignment https://github.com/acme/widgets/pull/7 --as maintainer
+
+    \b
+    Example:
+      gh-address-cr lanes assignment 3 --as maintainer
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import reports
+    from gh_address_cr_service.lanes import naming, reports
 
-    submission, own = _thread(service, words, lane, name := _who(invocation, name))
+    submission, threads = naming.threads_named(service, words, lane)
+    name = naming.caller(service, name, submission.url)
+    own = naming.only_thread(submission, threads, name)
     reports.check_reviewer(submission, own, name, submission.round)
     signed = reports.assignment_token(service, own, submission.round)
     invocation.emit({"thread": own.id, "round": submission.round, "token": signed}, signed)
@@ -248,7 +321,16 @@ def assignment(invocation: Invocation, words: tuple[str, ...], name: str | None,
 @service_options
 @pass_invocation
 def token(invocation: Invocation, name: str | None, admin: bool, revoke: bool) -> None:
-    """Make NAME's token for the dashboard, in place of any earlier one. With no NAME, list who has one."""
+    """Make NAME's token for the dashboard, in place of any earlier one. With no NAME, list who has one.
+
+    \b
+    Example:
+      gh-address-cr lanes token maintainer --admin
+
+    \b
+    Example:
+      gh-address-cr lanes token maintainer --admin
+    """
     if (admin and revoke) or (name is None and (admin or revoke)):
         raise click.UsageError("Give a NAME, and at most one of --admin and --revoke.")
     service = open_service(invocation)
@@ -265,67 +347,3 @@ def token(invocation: Invocation, name: str | None, admin: bool, revoke: bool) -
         issued = people.issue_token(service, name, is_admin=admin)
         invocation.progress("It is shown only this once.")
         invocation.emit({"name": name, "admin": admin, "token": issued}, issued)
-
-
-def _who(invocation: Invocation, name: str | None) -> str:
-    from gh_address_cr_service.lanes.people import checked_name
-
-    try:
-        return checked_name((invocation.env.get(_USER) or getpass.getuser()) if name is None else name)
-    except (KeyError, OSError):
-        raise click.UsageError("This account has no name. Say who you are with --as NAME.") from None
-
-
-def _submission(service: Service, words: Sequence[str]) -> Submission:
-    from gh_address_cr_service.lanes.flow import submission_of
-    from gh_address_cr_service.lanes.routing import target_of
-
-    return submission_of(service, target_of(service, " ".join(words)))
-
-
-def _thread(service: Service, words: Sequence[str], lane: str | None, name: str = "") -> tuple[Submission, Assignment]:
-    """A thread by its number, or a pull request's only one that fits the *lane* and the reviewer's *name*."""
-    from gh_address_cr.api import Failure, bad_input
-    from gh_address_cr_service.lanes.records import load_thread
-    from gh_address_cr_service.lanes.rules import login_of
-
-    if len(words) == 1 and words[0].isdecimal() and len(words[0]) < 20:
-        return load_thread(service, int(words[0]))
-    submission = _submission(service, words)
-    everyone = f"{submission} has: {', '.join(f'{each.lane} ({each.reviewer})' for each in submission.assignments)}."
-    fitting = [each for each in submission.assignments if not lane or each.lane.casefold() == lane.casefold()]
-    own = [each for each in fitting if not name or each.login == login_of(name)]
-    if len(own) == 1:
-        return submission, own[0]
-    if own or not fitting:
-        raise bad_input("LANE_REQUIRED", everyone, "Name one with --lane.")
-    message = f"{name} is not the assigned reviewer. {everyone}"
-    raise Failure("NOT_THE_REVIEWER", message, "Say who you are with --as NAME.", waiting_on="lanes")
-
-
-def _assignment(assignment: Assignment) -> dict[str, Any]:
-    from gh_address_cr_service.lanes.tool import LABELS
-
-    return {
-        "thread": assignment.id,
-        **{name: getattr(assignment, name) for name in ("lane", "reviewer", "kind", "instructions", "status")},
-        "status_label": LABELS[assignment.status],
-        **{name: getattr(assignment, name) or None for name in ("reason", "delivery", "error")},
-    }
-
-
-def _document(submission: Submission) -> dict[str, Any]:
-    from gh_address_cr_service.lanes.tool import LABELS
-
-    same = ("url", "title", "author", "submitter", "forge_status", "round", "delivery", "status")
-    return {
-        "id": submission.id,
-        "repository": submission.name,
-        "number": int(submission.number),
-        **{name: getattr(submission, name) for name in same},
-        "status_label": LABELS[submission.status],
-        "deleted": submission.is_deleted,
-        "created_at": moment(submission.created_at),
-        "updated_at": moment(submission.updated_at),
-        "assignments": list(map(_assignment, submission.assignments)),
-    }

@@ -146,7 +146,8 @@ class _Review:
             log("review_ended", "warning" if error else "info", **details)
 
     def _end_capped(self, cap: str) -> None:
-        self._end("capped", f"DAILY_CAP: It has reached `{cap}`. It goes on at 00:00 UTC, or when you raise that.")
+        reason = Failure("DAILY_CAP", f"It has reached `{cap}`.", "It goes on at 00:00 UTC, or when you raise that.")
+        self._end("capped", explain(reason))
 
     def _retry(self, failure: Failure) -> None:
         attempts, error = self._pull.attempts + 1, explain(failure)
