@@ -9,7 +9,6 @@ import attrs
 
 from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.agents import PROTOCOL
-from gh_address_cr.agents.formats import parse
 from gh_address_cr.errors import bad_input
 from gh_address_cr.inputs import read_json
 
@@ -36,6 +35,8 @@ def installed_skills(env: Mapping[str, str], project: Path) -> list[Path]:
 
 
 def read_requirements(path: Path) -> Requirements:
+    from gh_address_cr.agents.formats import parse  # It loads cattrs, which a check with no skill does not need.
+
     name = str(path / FILE if path.is_dir() else path)
     return parse(Requirements, read_json(name, _INVALID), _INVALID, name)
 

@@ -1,6 +1,5 @@
 """`adapter check-runtime`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -51,9 +50,3 @@ def check_runtime(invocation: Invocation, requirements: Path | None) -> int:
     fine = f"It suits {', '.join(map(str, paths))}." if paths else "No installed skill was found."
     invocation.emit(document, f"{PROGRAM} {__version__}: {remedy or fine}")
     return BLOCKED if faults else 0
-
-
-def run_check(args: Sequence[str]) -> int:
-    """`adapter` takes any command line, so it cannot be a group."""
-    with check_runtime.make_context("check-runtime", list(args), parent=click.get_current_context()) as ctx:
-        return int(check_runtime.invoke(ctx))

@@ -139,10 +139,6 @@ def adapter(invocation: Invocation, /, words: Sequence[str], **options: Any) -> 
     Example:
       gh-address-cr adapter --sync acme/widgets 7 ruff check --output-format sarif
     """
-    if list(words[:1]) == ["check-runtime"]:
-        from gh_address_cr.cli.check_runtime import run_check
-
-        return run_check(words[1:])
     target, argv = invocation.split(words, free=True)
     session = invocation.open(target, sink=options["sink"])
     if not (argv := argv[1:] if list(argv[:1]) == ["--"] else argv):

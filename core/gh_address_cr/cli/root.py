@@ -55,6 +55,16 @@ class Root(LazyGroup):
             self._add_plugins(ctx)
         return super().get_command(ctx, cmd_name)
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[:2] != ["adapter", "check-runtime"]:  # `adapter` takes any command line, so it cannot be a group.
+            return super().resolve_command(ctx, args)
+        from gh_address_cr.cli.check_runtime import check_runtime
+
+        ctx.ensure_object(Invocation).words += args[:2]
+        return " ".join(args[:2]), check_runtime, args[2:]
+
     def _add_plugins(self, ctx: click.Context) -> None:
         offered = ctx.ensure_object(Invocation).plugins.collect("commands")
         self.places |= {name: place for name, place in offered.items() if name not in self.places}
