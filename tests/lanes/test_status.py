@@ -68,3 +68,24 @@ def test_an_assignment_outlives_the_config_and_only_a_new_submission_gets_todays
     assert (new["thread"], new["reviewer"], new["instructions"]) == (2, "newcomer", "Check taxes.")
     assert team.kinds(1) == ["request", "request", "notice"]
     assert [each["id"] for each in team.listed("--deleted")] == [1]
+
+
+def test_with_no_name_the_caller_is_their_forge_login(team, twin):
+    pull = team.pull()
+
+    def call(login, *words):
+        team.env |= twin.env(login)
+        return team.lanes(*words)
+
+    assert call("author", "submit", pull.url).ok().json["submitter"] == "author"
+    call("author", "report", pull.url, "done").fails(5, "NOT_THE_REVIEWER")
+    call("maintainer", "report", 1, "wait_author").ok()
+    call("maintainer", "remind", pull.url).fails(5, "NOT_THE_SUBMITTER")
+    assert call("author", "remind", pull.url).ok().json["round"] == 2
+    team.repo.items.clear()
+    assert call("author", "delete", pull.url).ok().json["deleted"]
+
+
+def test_a_name_in_the_environment_comes_before_the_forge_login(team):
+    team.env["GH_ADDRESS_CR_USER"] = "release-manager"
+    assert team.lanes("submit", team.pull().url).ok().json["submitter"] == "release-manager"

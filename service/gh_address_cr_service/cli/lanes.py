@@ -38,10 +38,6 @@ def preview(invocation: Invocation, words: tuple[str, ...]) -> None:
     \b
     Example:
       gh-address-cr lanes preview https://github.com/acme/widgets/pull/7
-
-    \b
-    Example:
-      gh-address-cr lanes preview https://github.com/acme/widgets/pull/7
     """
     service = open_service(invocation)
     import attrs
@@ -71,10 +67,6 @@ def submit(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
     """Assign the first reviewer of each matching lane.
 
     A running `serve` or `watch` takes the requests to agents and to a `notify_url`.
-
-    \b
-    Example:
-      gh-address-cr lanes submit https://github.com/acme/widgets/pull/7
 
     \b
     Example:
@@ -120,10 +112,6 @@ def report(
 
     \b
     Example:
-      gh-address-cr lanes report https://github.com/acme/widgets/pull/7 done --as maintainer
-
-    \b
-    Example:
       gh-address-cr lanes report https://github.com/acme/widgets/pull/7 wait_author -m "Round the total."
       gh-address-cr lanes report 3 done --round 2
     """
@@ -166,10 +154,6 @@ def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, not
 
     \b
     Example:
-      gh-address-cr lanes remind https://github.com/acme/widgets/pull/7 -m 'The rounding is fixed.'
-
-    \b
-    Example:
       gh-address-cr lanes remind https://github.com/acme/widgets/pull/7 -m "The total is rounded now."
     """
     service = open_service(invocation)
@@ -189,10 +173,6 @@ def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, not
 @pass_invocation
 def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> None:
     """Withdraw a submission, and keep its threads. It is for the submitter.
-
-    \b
-    Example:
-      gh-address-cr lanes delete https://github.com/acme/widgets/pull/7
 
     \b
     Example:
@@ -217,10 +197,6 @@ def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
 @pass_invocation
 def list_submissions(invocation: Invocation, /, **given: Any) -> None:
     """List the submissions, newest first. It sends no request.
-
-    \b
-    Example:
-      gh-address-cr lanes list --reviewer maintainer --status needs_review
 
     \b
     Example:
@@ -261,10 +237,6 @@ def thread(invocation: Invocation, words: tuple[str, ...], lane: str | None) -> 
 
     \b
     Example:
-      gh-address-cr lanes thread https://github.com/acme/widgets/pull/7 --lane payments
-
-    \b
-    Example:
       gh-address-cr lanes thread 3
     """
     service = open_service(invocation)
@@ -297,10 +269,6 @@ def assignment(invocation: Invocation, words: tuple[str, ...], name: str | None,
 
     \b
     Example:
-      gh-address-cr lanes assignment https://github.com/acme/widgets/pull/7 --as maintainer
-
-    \b
-    Example:
       gh-address-cr lanes assignment 3 --as maintainer
     """
     service = open_service(invocation)
@@ -322,10 +290,6 @@ def assignment(invocation: Invocation, words: tuple[str, ...], name: str | None,
 @pass_invocation
 def token(invocation: Invocation, name: str | None, admin: bool, revoke: bool) -> None:
     """Make NAME's token for the dashboard, in place of any earlier one. With no NAME, list who has one.
-
-    \b
-    Example:
-      gh-address-cr lanes token maintainer --admin
 
     \b
     Example:

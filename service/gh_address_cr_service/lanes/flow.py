@@ -5,7 +5,7 @@ import time
 import sqlalchemy as sa
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Change, Failure, Target
+from gh_address_cr.api import Change, Failure
 from gh_address_cr_service.config import Config
 from gh_address_cr_service.lanes import delivery, records
 from gh_address_cr_service.lanes.records import Assignment, Submission, changing, load_thread, say, update_submission
@@ -47,28 +47,22 @@ def submit(service: Service, routing: Routing, submitter: str) -> tuple[Submissi
     return load_thread(service, assignment.id)[0], True
 
 
-def submission_of(service: Service, target: Target) -> Submission:
-    if found := records.find_submission(service, target):
-        return found
-    raise Failure("SUBMISSION_NOT_FOUND", f"{target} is not submitted.", "Use `lanes submit`.", waiting_on="lanes")
-
-
 def remind(service: Service, submission: Submission, person: str, note: str = "") -> Submission:
     """Start the round after that of *submission*, unless somebody has just done so."""
     note = checked_note(note)
-    _check_submitter(submission, person)
     try:
         change = refresh(service, submission)
     except Failure as failure:
         message = f"{submission} cannot be read, so no round was started. {failure.message}"
         raise Failure("PULL_REQUEST_UNREADABLE", message, failure.remedy, waiting_on=failure.waiting_on) from failure
+    _check_submitter(submission, person)  # Only now, since a forge that is down cannot say who is calling either.
     if change.state != "open":
         raise not_open(change)
     courier = delivery.Courier(service, [each.reviewer for each in submission.assignments], submission.assignments)
     with changing(service) as connection:
-        if _reloaded(service, submission).is_deleted:
+        if (current := _reloaded(service, submission)).is_deleted:
             raise deleted(submission)
-        if _reloaded(service, submission).round == submission.round:
+        if current.round == submission.round:
             update_submission(connection, submission.id, round=submission.round + 1)
             for assignment in submission.assignments:
                 courier.request(connection, assignment, change, submission.round + 1, person, note)
@@ -122,7 +116,8 @@ def _assign(connection: sa.Connection, config: Config, submission: int, route: R
 def _check_submitter(submission: Submission, person: str) -> None:
     if login_of(person) != login_of(submission.submitter):
         message = f"{submission} was submitted by {submission.submitter}, and not by {person}."
-        raise Failure("NOT_THE_SUBMITTER", message, "Only its submitter can remind or delete.", waiting_on="lanes")
+        remedy = "Only its submitter can remind or delete. On the command line, --as NAME says who you are."
+        raise Failure("NOT_THE_SUBMITTER", message, remedy, waiting_on="lanes")
     if submission.is_deleted:
         raise deleted(submission)
 
