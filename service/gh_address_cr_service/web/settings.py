@@ -16,6 +16,7 @@ from gh_address_cr_service.logs import log
 from gh_address_cr_service.service import Service, Setup
 from gh_address_cr_service.web.editing import edited
 from gh_address_cr_service.web.forms import LaneForm, RepositoryForm
+from gh_address_cr_service.web.limits import check_limits
 from gh_address_cr_service.web.suggestions import suggested_repositories
 from gh_address_cr_service.web.views import page, status_of, the_service
 
@@ -76,14 +77,15 @@ def _find(setup: Setup) -> tuple[int | None, RepositoryForm]:
 def _save(service: Service, form: RepositoryForm | None, version: str) -> None:
     with service.store.lock("settings"):
         text = read_text(service.path)
-        index, before = _find(service.prepare(text))
+        index, before = _find(old := service.prepare(text))
         if before.version != version:
             message = "Somebody has changed this repository since you opened it."
             remedy = "Save again to overwrite that, or open it afresh."
             raise Failure("SETTINGS_CHANGED", message, remedy, details={"version": before.version})
         if form or index is not None:
             text = edited(text, index, before, form)
-            for watched in service.prepare(text).config.repositories:
+            check_limits(old, new := service.prepare(text))
+            for watched in new.config.repositories:
                 for lane in watched.lanes if form and watched.name == form.name.strip() else ():
                     check_patterns(lane)
             _replace(service.path.resolve(), text)
