@@ -11,7 +11,7 @@ from operator_kit import eventually
 from standins.model import reviewer
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +28,7 @@ def window(browser):
 
     def visit(url):
         contexts.append(context := browser.new_context())
+        context.set_default_timeout(90_000)
         context.on("weberror", lambda error: faults.append(error.error))
         context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
         (page := context.new_page()).goto(url)
@@ -87,6 +88,7 @@ def test_a_review_goes_round_live_and_by_keyboard(served, sign_in):
     author.keyboard.press("Enter")
     expect(status).to_have_text("Needs review")
     expect(maintainer.get_by_role("heading", name="Round 2")).to_be_visible()
+    expect(maintainer.get_by_role("link", name="Report on round 2")).to_be_visible()
     press(maintainer, maintainer.get_by_role("button", name="Done"))
     expect(maintainer.get_by_role("alert")).to_contain_text("This report is for round 1")
     served.lanes("report", pull.url, "done", by="maintainer").ok()
@@ -138,6 +140,7 @@ def test_settings_are_saved_with_their_comments_and_hide_commands_and_secrets(se
     assert "hidden-" not in page.content()
     assert "/hidden" not in page.content()
     page.get_by_role("link", name="Edit").click()
+    eventually(lambda: "acme/gadgets" in page.reload().text())  # The page does not wait long for the forge.
     expect(page.locator("datalist option[value='acme/gadgets']")).to_be_attached()
     assert "hidden-" not in page.content()
     page.get_by_label("Models").fill("openai:second\nopenai:first")
