@@ -45,6 +45,7 @@ from gh_address_cr.policy.gate import Blocker, Demands, Reason
 from gh_address_cr.protocols import (
     Diagnoses,
     FilesIssues,
+    JoinsPlans,
     ListsChanges,
     Previews,
     Producer,
@@ -106,6 +107,7 @@ __all__ = [
     "GateResult",
     "Held",
     "Item",
+    "JoinsPlans",
     "Layer",
     "LayerResult",
     "ListsChanges",

@@ -11,8 +11,8 @@ from gh_address_cr.model.items import Item, rank
 from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Write
 from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 from gh_address_cr.outbox import choose_sink, deliver
-from gh_address_cr.protocols import SendsReplies, SendsReviews, Sink
-from gh_address_cr.publishing import ReplyErrand, send_replies
+from gh_address_cr.protocols import JoinsPlans, SendsReplies, SendsReviews, Sink
+from gh_address_cr.publishing import ReplyErrand
 from gh_address_cr.renumbering import as_the_diff_numbers
 from gh_address_cr.session import Session, View
 from gh_address_cr.source import Source
@@ -42,14 +42,8 @@ def send_review(
     errand = ReviewErrand(session, planner, outgoing, to_forge=planner.provider is not None)
     with session.exclusive():
         view = session.read() if planner.provider and not session.dry else session.view()
-        if planner.provider and isinstance(planner, SendsReplies):
-            # Closing replies go first, with any draft of ours, beside which a forge may take no new review.
-            if session.dry:
-                errand.earlier_writes = ReplyErrand(session, planner, _is_owed).plan(view)[0]
-            else:
-                view = send_replies(session, view, sink.name, only=_is_owed).view
         receipts = deliver(session, sink, errand, view)
-    if planner.provider and any(receipt.kind == "posted" for receipt in receipts):
+    if planner.provider and any(receipt.kind in ("posted", "resolved") for receipt in receipts):
         session.read()
     return Delivery(
         sink=sink.name,
@@ -65,19 +59,33 @@ def _is_owed(item: Item, view: View) -> bool:
     assert item.answer
     decision = item.answer.decision
     begun = (text for draft in view.snapshot.drafts for text in (draft.body, *(c.body for c in draft.comments)))
-    return decision.automatic or any(decision.marker.key in text for text in begun)
+    return (
+        decision.automatic
+        or decision.marker.key in view.state.queued
+        or any(decision.marker.key in text for text in begun)
+    )
 
 
 class ReviewErrand:
     def __init__(self, session: Session, planner: SendsReviews, review: OutgoingReview, *, to_forge: bool) -> None:
-        self.earlier_writes: Sequence[Write] = ()
         self.planned: set[str] = set()
         self._session = session
         self._planner = planner
         self._review = review
         self._to_forge = to_forge
+        self._replies = (
+            ReplyErrand(session, planner, _is_owed) if to_forge and isinstance(planner, SendsReplies) else None
+        )
 
     def plan(self, view: View) -> tuple[Sequence[Write], Sequence[str]]:
+        """The review, and then the replies that close fixed findings, so that those never keep it from going out."""
+        review = self._plan_review(view)
+        replies, keys = self._replies.plan(view, after_review=bool(review)) if self._replies else ((), ())
+        if review and replies and isinstance(self._planner, JoinsPlans):
+            return self._planner.join(review, replies), (self._review.marker.key, *keys)
+        return (*review, *replies), (self._review.marker.key, *keys)
+
+    def _plan_review(self, view: View) -> Sequence[Write]:
         there = view.snapshot.posted_markers().keys() | view.state.delivered if self._to_forge else set()
 
         def is_due(finding: Finding) -> bool:
@@ -88,12 +96,13 @@ class ReviewErrand:
         self.planned.update(finding.marker.key for finding in findings)
         has_words = bool(self._review.summary or self._review.verdict) and self._review.marker.key not in there
         if self._to_forge and not findings and not has_words:
-            return self.earlier_writes, ()
+            return ()
         # The review stays pinned to the head that was reviewed, even if a push has come since.
         snapshot = attrs.evolve(view.snapshot, change=self._review.snapshot.change)
-        writes = self._planner.plan_review(attrs.evolve(self._review, snapshot=snapshot, findings=tuple(findings)))
-        return (*self.earlier_writes, *writes), (self._review.marker.key,)
+        return self._planner.plan_review(attrs.evolve(self._review, snapshot=snapshot, findings=tuple(findings)))
 
     def settle(self, receipts: Sequence[Receipt]) -> None:
+        if self._replies:
+            self._replies.settle(receipts)
         if self._to_forge and (keys := tuple(receipt.key for receipt in receipts if receipt.kind == "posted")):
             self._session.ledger.record(Delivered(keys=keys))

@@ -107,6 +107,12 @@ class SendsReviews(Protocol):
 
 
 @runtime_checkable
+class JoinsPlans(Protocol):
+    def join(self, review: Sequence[Write], replies: Sequence[Write]) -> Sequence[Write]:
+        """One plan for a review and the replies that close fixed findings, so that readers are notified once."""
+
+
+@runtime_checkable
 class Previews(Protocol):
     """A dry run: it is sent the plan of the forge's own sink, and nothing is recorded."""
 

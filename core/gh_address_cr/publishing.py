@@ -12,7 +12,7 @@ from gh_address_cr.ledger.events import Decided, Dropped, Finished, Posted
 from gh_address_cr.ledger.state import Event, now
 from gh_address_cr.markers import find_markers, without_markers
 from gh_address_cr.model.decisions import WORDS, Decision, Proposal
-from gh_address_cr.model.forge import Comment, Snapshot
+from gh_address_cr.model.forge import Comment, Draft, Snapshot
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.outgoing import Receipt, Replies, Reply, Write
 from gh_address_cr.outbox import choose_sink, deliver
@@ -63,11 +63,10 @@ def send_replies(
     sink: str | None = None,
     *,
     repeated: Sequence[str] = (),
-    only: Callable[[Item, View], bool] = lambda item, view: True,
 ) -> Publication:
     """`publish`, for a caller that holds `session.exclusive()` and has just read the forge."""
     sender, planner = choose_sink(session, sink, SendsReplies)
-    errand = ReplyErrand(session, planner, only, repeated)
+    errand = ReplyErrand(session, planner, repeated=repeated)
     receipts = deliver(session, sender, errand, view)
     after = session.take(_as_written(session.snapshot or view.snapshot, errand.receipts, errand.sent))
     if reopened := [after.by_id[held.item.id] for held in errand.held.values() if held.code == "NEW_COMMENT"]:
@@ -82,7 +81,11 @@ def send_replies(
 
 class ReplyErrand:
     def __init__(
-        self, session: Session, planner: SendsReplies, only: Callable[[Item, View], bool], repeated: Sequence[str] = ()
+        self,
+        session: Session,
+        planner: SendsReplies,
+        only: Callable[[Item, View], bool] = lambda item, view: True,
+        repeated: Sequence[str] = (),
     ) -> None:
         self.published: dict[str, None] = {}
         self.held: dict[str, Held] = {}
@@ -95,7 +98,8 @@ class ReplyErrand:
         self._by_key: dict[str, Item] = {}
         self._by_thread: dict[str, list[Item]] = {}
 
-    def plan(self, view: View) -> tuple[Sequence[Write], Sequence[str]]:
+    def plan(self, view: View, *, after_review: bool = False) -> tuple[Sequence[Write], Sequence[str]]:
+        """*after_review*, no draft of ours will be left: the review's own plan deals with it."""
         if adopted := tuple(_left_in_drafts(view)):
             self._session.ledger.record(Decided(decisions=adopted))
             view = self._session.view()
@@ -105,8 +109,9 @@ class ReplyErrand:
         self._session.ledger.record(*events, *_deleted(view))
         replies = tuple(map(_reply, self._by_key.values()))
         self.sent, self.receipts = {reply.marker.key: reply for reply in replies}, ()
-        batch = Replies(snapshot=view.snapshot, replies=replies, resolve=tuple(self._by_thread))
-        has_work = replies or batch.resolve or any(draft.ours for draft in view.snapshot.drafts)
+        snapshot = attrs.evolve(view.snapshot, drafts=_foreign_drafts(view.snapshot)) if after_review else view.snapshot
+        batch = Replies(snapshot=snapshot, replies=replies, resolve=tuple(self._by_thread))
+        has_work = replies or batch.resolve or any(draft.ours for draft in snapshot.drafts)
         return self._planner.plan_replies(batch) if has_work else (), tuple(self._by_key)
 
     def settle(self, receipts: Sequence[Receipt]) -> None:
@@ -212,6 +217,10 @@ def _deleted(view: View) -> Iterator[Event]:
     )
 
 
+def _foreign_drafts(snapshot: Snapshot) -> tuple[Draft, ...]:
+    return tuple(draft for draft in snapshot.drafts if not draft.ours)
+
+
 def _as_written(snapshot: Snapshot, receipts: Sequence[Receipt], sent: Mapping[str, Reply]) -> Snapshot:
     """The snapshot with our writes applied, which saves a read. The gate makes its own."""
     added: dict[str | None, list[Comment]] = defaultdict(list)
@@ -229,5 +238,5 @@ def _as_written(snapshot: Snapshot, receipts: Sequence[Receipt], sent: Mapping[s
             for t in snapshot.threads
         ),
         comments=(*snapshot.comments, *added.get(None, ())),
-        drafts=tuple(draft for draft in snapshot.drafts if not draft.ours),
+        drafts=_foreign_drafts(snapshot),
     )

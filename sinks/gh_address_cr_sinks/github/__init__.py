@@ -25,6 +25,9 @@ class GitHubSink:
     def plan_review(self, review: OutgoingReview) -> Sequence[Write]:
         return list(plans.review(review))
 
+    def join(self, review: Sequence[Write], replies: Sequence[Write]) -> Sequence[Write]:
+        return plans.join(review, replies)
+
     def send(self, writes: Sequence[Write], snapshot: Snapshot, provider: Provider) -> Iterator[Receipt]:
         assert isinstance(provider, GitHubProvider)
         client = provider.client(snapshot.change.target.repository)

@@ -71,6 +71,15 @@ def review(outgoing: OutgoingReview) -> Iterator[Write]:
     yield from plain_reviews(rest)
 
 
+def join(review: Sequence[Write], replies: Sequence[Write]) -> list[Write]:
+    """Put a few replies into the review's own draft. Many keep theirs, which a rerun can continue."""
+    in_threads = [write for write in replies if write.kind == "reply"]
+    if replies[0] != Write("open_review", {"body": BARE_BODY}) or len(in_threads) > _MOST_INLINE:
+        return [*review, *replies]
+    submit = review.index(_SUBMIT)
+    return [*review[:submit], *in_threads, *review[submit:], *replies[replies.index(_SUBMIT) + 1 :]]
+
+
 def pack(blocks: Iterable[str]) -> list[str]:
     """Join *blocks* into as few bodies as GitHub's limit allows."""
     bodies: list[list[str]] = []
