@@ -88,8 +88,9 @@ def refresh(service: Service, submission: Submission) -> Change:
         with changing(service) as connection:
             update_submission(connection, submission.id, forge_status="unreadable")
         raise
-    with changing(service) as connection:
-        update_submission(connection, submission.id, forge_status=forge_status(change), title=change.title)
+    if (forge_status(change), change.title) != (submission.forge_status, submission.title):
+        with changing(service) as connection:
+            update_submission(connection, submission.id, forge_status=forge_status(change), title=change.title)
     return change
 
 
