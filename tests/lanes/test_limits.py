@@ -56,6 +56,7 @@ def test_the_page_refuses_such_a_save_and_keeps_what_was_typed(team, model):
         admin, path = team.visitor("admin", "--admin"), "/settings/repository"
         version = re.search(r'name="version" value="(\w+)"', admin.open(path).text)[1]
         answer = admin.submit(path, version=version, name="acme/new", models="anthropic:typed")
+        assert "needs a model or a lane" in admin.submit(path, version=version, name="acme/new").text
     assert answer.status_code == 400
     assert all(words in html.unescape(answer.text) for words in ("send the anthropic key", "anthropic:typed"))
     assert team.config.read_text(encoding="utf-8") == text

@@ -109,4 +109,6 @@ def _in_the_forms_words(service: Service, failure: Failure) -> str:
     text = str(failure).removeprefix(f"{service.path}: ").removesuffix(" Correct the file.")
     text = re.sub(r"^repository\[\d+\]\.lane\[(\d+)\]\.?", lambda found: f"Lane {int(found[1]) + 1}, ", text)
     text = re.sub(r"^repository\[\d+\](?:\.|: )", "", text).replace(", :", ":")
+    text = re.sub(r"^models\[\d+\]", "models", text)
+    text = text.replace("`models`, an `adapter` or a [[repository.lane]]", "a model or a lane").replace("`", "")
     return redact(text[:1].upper() + text[1:])
