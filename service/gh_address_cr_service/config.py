@@ -92,6 +92,8 @@ class Watched:
     lanes: tuple[Lane, ...] = attrs.field(default=(), metadata={"key": "lane"})
 
     def __attrs_post_init__(self) -> None:
+        if "@" in self.name.partition("://")[2].partition("/")[0]:
+            raise ValueError("a repository's `name` must hold no credentials; put them under [github]")
         if not (self.is_reviewed or self.lanes):
             raise ValueError("a repository needs `models`, an `adapter` or a [[repository.lane]]")
         if len({lane.name.casefold() for lane in self.lanes}) < len(self.lanes):

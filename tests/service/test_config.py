@@ -25,6 +25,7 @@ LANE = f'{REPOSITORY}[[repository.lane]]\nname = "payments"\nreviewers = ["maint
         ("poll_seconds = '60'", "with no quotes"),
         ("concurrency = true", "concurrency: it must be a whole number"),
         ("sandbox = 'jail'", "sandbox: it must be one of bubblewrap, docker, none"),
+        ("[[repository]]\nname = 'https://me:pw@github.com/a/b'\nadapter = ['true']", "must hold no credentials"),
         ("[github]\napp_id = 1", "github: an App needs both"),
         ("[repository]\nname = 'a/b'", "under [[repository]]"),
         (REPOSITORY, "repository[0]: a repository needs `models`, an `adapter` or"),

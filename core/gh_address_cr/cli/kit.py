@@ -42,6 +42,7 @@ class Invocation:
         self.failure: Failure | None = None
         self.crash: BaseException | None = None
         self._app = app
+        self._is_in_the_loop = False  # It has looked for a target.
 
     @cached_property
     def plugins(self) -> Plugins:
@@ -58,6 +59,7 @@ class Invocation:
     def find(self, words: Sequence[str]) -> Target:
         from gh_address_cr.targets import find_target
 
+        self._is_in_the_loop = True
         if words and self.pr:
             raise click.UsageError("Name the target once: either with --pr or without.")
         self.target = find_target(self.app, [self.pr] if self.pr else words, self.provider)
@@ -128,7 +130,8 @@ class Invocation:
         self.failure = failure
         document = failure_document(failure, self.target, self.failure_status)
         kind = document["primary_action"]["kind"]
-        self.emit(document, f"Review workflow {document['status']}: {failure.code}\nNext: {kind}. {failure}")
+        summary = f"Review workflow {document['status']}: {failure.code}\nNext: {kind}. {failure}"
+        self.emit(document, summary if self._is_in_the_loop else f"{failure.code}: {failure}")
         if self.mode != "human" or not sys.stdout.isatty():
             self.warn(str(failure))
         return failure.exit_code
