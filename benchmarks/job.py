@@ -101,7 +101,8 @@ def one_command(program, threads, command):
             racer.timed("address", expect=5)
             racer.score = Score()
         blocks = command.split()[0] in ("address", "threads", "final-gate")
-        racer.timed(command, target=online and command != "active-pr", expect=5 if blocks else 0)
+        flags = ("--repo", racer.pull.repo.name, "--head", racer.pull.head) if command == "active-pr" else ()
+        racer.timed(command, *flags, target=online and not flags, expect=5 if blocks else 0)
         return racer.score.seconds
 
 
