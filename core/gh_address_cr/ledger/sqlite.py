@@ -80,7 +80,7 @@ class SqliteLog:
 
     def _connect(self) -> sqlite3.Connection:
         make_folder(self._root, self._path.parent)
-        connection = sqlite3.connect(self._path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if version > FORMAT:
             raise too_new(version)
