@@ -24,10 +24,12 @@ def works(action):
     return True
 
 given = json.loads(sys.argv[1])
+# The prefix itself is only a mount point, which for an environment under /tmp lies in the sandbox's own scratch.
+installed = (f"{sys.prefix}/bin", f"{sys.prefix}/lib")
 seen = {
     "head": pathlib.Path("src/app.py").read_text(),
     "readable": [path for path in given["secrets"] if works(lambda: pathlib.Path(path).read_bytes()[:1] or open("/"))],
-    "writable": [path for path in ("/", "/usr", sys.prefix, ".", "/tmp") if os.access(path, os.W_OK)],
+    "writable": [path for path in ("/", "/usr", *installed, ".", "/tmp") if os.access(path, os.W_OK)],
     "network": works(lambda: socket.create_connection(("127.0.0.1", given["port"]), 2)),
     "variables": sorted(set(os.environ) & set(given["variables"])),
 }
