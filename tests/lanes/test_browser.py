@@ -197,4 +197,4 @@ def test_the_demo_signs_in_fits_every_screen_and_ends_on_ctrl_c(window, team):
                     assert page.evaluate("document.documentElement.scrollWidth") <= width, (path, width, size)
         finally:
             demo.send_signal(signal.SIGINT)
-        assert (demo.communicate()[1], demo.returncode) == ("", 0)
+        assert (demo.communicate(timeout=120)[1], demo.returncode) == ("", 0)
