@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from harness import FILE, User, source
 from standins.github import GitHubTwin
+from standins.model import ModelServer
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck)
@@ -23,3 +24,14 @@ def twin():
 @pytest.fixture
 def user(twin):
     return User(twin, twin.add_repo().add_pull({FILE: source()}))
+
+
+@pytest.fixture
+def repo(twin):
+    return twin.add_repo()
+
+
+@pytest.fixture
+def model():
+    with ModelServer() as running:
+        yield running

@@ -1,7 +1,6 @@
 import pytest
 
 from harness import FILE, User, source
-from standins.model import ModelServer
 
 
 class Author(User):
@@ -12,17 +11,6 @@ class Author(User):
 
     def kept_workspace(self, *flags):
         return self.review("--keep-workspace", *flags).ok().stderr.rpartition(" kept in ")[2].strip()
-
-
-@pytest.fixture
-def model():
-    with ModelServer() as running:
-        yield running
-
-
-@pytest.fixture
-def repo(twin):
-    return twin.add_repo()
 
 
 @pytest.fixture

@@ -14,7 +14,6 @@ from mcp import Client, StdioServerParameters
 
 from harness import PROGRAM
 from operator_kit import Operator
-from standins.model import ModelServer
 
 
 class Team(Operator):
@@ -80,12 +79,6 @@ class Visitor(requests.Session):
     def submit(self, path, headers=None, **fields):
         csrf = re.search(r'name="csrf" value="(\w+)"', self.open("/").text)[1]
         return self.post(self.url + path, {"csrf": csrf} | fields, headers=headers, timeout=60)
-
-
-@pytest.fixture
-def model():
-    with ModelServer() as running:
-        yield running
 
 
 @pytest.fixture

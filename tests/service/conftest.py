@@ -4,24 +4,12 @@ import shutil
 import pytest
 
 from operator_kit import Operator
-from standins.model import ModelServer
 from standins.postgres import Postgres, find_programs
 
 
 def need(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed.")
-
-
-@pytest.fixture
-def model():
-    with ModelServer() as running:
-        yield running
-
-
-@pytest.fixture
-def repo(twin):
-    return twin.add_repo()
 
 
 @pytest.fixture
