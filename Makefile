@@ -24,6 +24,8 @@ bench: .venv/has-test
 	PYTHONPATH=tests $(BIN)/python benchmarks/run_all.py $(if $(PEER),--peer $(PEER))
 
 .venv/pyvenv.cfg:
+	$(if $(shell $(PYTHON) -c 'import sys; sys.version_info >= (3, 15) and print(1)' 2>/dev/null),,\
+	  $(error This needs Python 3.15, which $(PYTHON) is not. Install it and run: make $(MAKECMDGOALS) PYTHON=python3.15))
 	$(PYTHON) -m venv .venv
 
 .venv/has-base: pyproject.toml | .venv/pyvenv.cfg

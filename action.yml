@@ -29,7 +29,7 @@ runs:
     - id: python
       uses: actions/setup-python@v5
       with:
-        python-version: "3.13"
+        python-version: "3.15"
         update-environment: false
 
     - id: install

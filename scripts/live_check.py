@@ -45,7 +45,7 @@ class Sandbox:
             raise click.ClickException(f"{made['repository']} has no {MARKER} file. Add it, or --allow-non-sandbox.")
 
     @classmethod
-    def load(cls, manifest: Path, allow_non_sandbox: bool) -> "Sandbox":
+    def load(cls, manifest: Path, allow_non_sandbox: bool) -> Sandbox:
         try:
             made = json.loads(manifest.read_bytes())
             made = {key: made[key] for key in ("repository", "branches", "pulls", "stack")}

@@ -43,7 +43,7 @@ class Probes:
         for probe in (self._replies, self._deleting, self._anchors):
             try:
                 yield from probe()
-            except (TypeError, KeyError, IndexError):
+            except TypeError, KeyError, IndexError:
                 yield f"The remaining probes of {probe.__name__.lstrip('_')} could be run.", False
             for draft in self._read().drafts:
                 self._delete(draft.id)

@@ -13,16 +13,13 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
-    strategy:
-      matrix:
-        python: ["3.11", "3.15"]
     steps:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: ${{ matrix.python }}
+          python-version: "3.15"
       - name: Install actionlint
         run: |
           go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.7
@@ -43,6 +40,6 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.15"
       - run: python -m pip install .
       - run: python scripts/demo.py

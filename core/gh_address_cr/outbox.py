@@ -26,7 +26,7 @@ class Errand(Protocol):
         """Record what is now certain."""
 
 
-def choose_sink(session: Session, name: str | None, ability: type[_T]) -> tuple[Sink, _T]:
+def choose_sink[T](session: Session, name: str | None, ability: type[_T]) -> tuple[Sink, _T]:
     """The sink to send to, and the one that plans for it: a dry run shows the plan of the forge's own."""
     forge = session.target.repository.provider
     sink = session.app.sink(name or forge)

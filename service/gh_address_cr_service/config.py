@@ -118,7 +118,7 @@ class Config:
     sandbox_seconds: float = 300
     sandbox_memory_mb: int = 2048
     sandbox_paths: tuple[Path, ...] = ()
-    sandbox_image: str = "python:3.13-slim"
+    sandbox_image: str = "python:3.15-slim"
     github: GitHub = GitHub()
     tasks: Tasks = Tasks()
     dashboard: Dashboard = Dashboard()

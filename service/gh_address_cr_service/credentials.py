@@ -62,7 +62,7 @@ class Credentials:
         claims = {"iat": now - 60, "exp": now + 540, "iss": str(self._settings.app_id)}
         try:
             signed = jwt.encode(claims, read_secret(file), "RS256")
-        except (jwt.PyJWTError, ValueError, TypeError, AttributeError):
+        except jwt.PyJWTError, ValueError, TypeError, AttributeError:
             raise _unusable(file, "it is not an RSA private key in PEM form") from None
         client = Client(self._server, lambda: signed)
         client.known_viewer = f"app-{self._settings.app_id}"  # Writes are paced by login, and a JWT has none.

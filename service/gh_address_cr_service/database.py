@@ -99,7 +99,7 @@ class Database:
 def _postgres(text: str) -> sa.Engine:
     try:
         url = sa.make_url(text).set(drivername="postgresql+psycopg")
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         remedy = "Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
         raise bad_input("INVALID_CONFIG", "`database_url` is not a URL.", remedy) from None
     keep_secret(url.password or "")

@@ -175,7 +175,7 @@ class CommandSession:
     operations: tuple[Operation, ...]
 
 
-def parse(kind: type[_T], data: object, code: str, label: str) -> _T:
+def parse[T](kind: type[_T], data: object, code: str, label: str) -> _T:
     """*data* as a *kind*. A fault in a field is `MISSING_<FIELD>` or `INVALID_<FIELD>`, and any other is *code*."""
     if not isinstance(data, dict):
         raise bad_input(code, f"{label} is not a JSON object.", "Correct it there.")
@@ -210,7 +210,7 @@ def _expect(value: Any, kind: Any, name: str) -> Any:
     return value
 
 
-def _object_hook(kind: type[_T]) -> Callable[[Any, Any], _T]:
+def _object_hook[T](kind: type[_T]) -> Callable[[Any, Any], _T]:
     structure = make_dict_structure_fn(kind, _converter)
 
     def hook(data: Any, _: Any) -> _T:

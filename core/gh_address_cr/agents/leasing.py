@@ -74,7 +74,7 @@ def expire(session: Session, now: datetime) -> list[Lease]:
 
 
 @contextmanager
-def desk(session: Session, agent: str, role: str, now: datetime) -> Iterator["Desk"]:
+def desk(session: Session, agent: str, role: str, now: datetime) -> Iterator[Desk]:
     """Read the forge, and keep everybody else from leasing, classifying or deciding until the block ends."""
     with session.exclusive():
         view = session.read()

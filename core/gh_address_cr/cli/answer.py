@@ -19,7 +19,7 @@ from gh_address_cr.validation import RUN_SECONDS, Run, parse_validation
 _F = TypeVar("_F", bound=Callable[..., Any])
 
 
-def validation_options(command: _F) -> _F:
+def validation_options[F: Callable[..., Any]](command: _F) -> _F:
     for option in (
         click.option(
             "--run-timeout",

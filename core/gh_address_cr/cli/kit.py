@@ -165,7 +165,7 @@ class LazyGroup(click.Group):
         return name, command, rest
 
 
-def output_flags(command: _F) -> _F:
+def output_flags[F: Callable[..., Any]](command: _F) -> _F:
     """--machine and --human, which may come before or after the command."""
 
     def choose(ctx: click.Context, option: click.Parameter, given: bool) -> None:

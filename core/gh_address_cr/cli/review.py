@@ -31,7 +31,7 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 _INVALID = "INVALID_FINDINGS_INPUT"
 
 
-def intake_options(command: _F) -> _F:
+def intake_options[F: Callable[..., Any]](command: _F) -> _F:
     for option in (
         sink_option,
         click.option("--filter", type=click.Choice(FILTERS, False), default="none", help="Narrow to the change."),

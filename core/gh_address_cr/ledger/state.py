@@ -50,7 +50,7 @@ class State:
 class Event:
     """A stored fact. Its class name and fields are the stored format: never rename or repurpose one."""
 
-    types: ClassVar[dict[str, type["Event"]]] = {}
+    types: ClassVar[dict[str, type[Event]]] = {}
     at: str = attrs.Factory(now)
 
     @classmethod

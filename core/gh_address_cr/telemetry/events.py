@@ -80,7 +80,7 @@ def _json_lines(lines: Iterable[str]) -> Iterator[tuple[int, object]]:
     for number, line in enumerate(lines, 1):
         try:
             yield from [(number, json.loads(line))] if line.strip() else ()
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             yield number, None
 
 

@@ -23,7 +23,7 @@ class Folder:
         for start in (self.root, self.root / self._default):
             try:
                 place = (start / path.replace("\\", "/")).resolve(strict=True)
-            except (OSError, ValueError, RuntimeError):  # The last is a loop of links.
+            except OSError, ValueError, RuntimeError:  # The last is a loop of links.
                 continue
             if place.is_relative_to(self.root) and ".git" not in self.name(place).lower().split("/"):
                 return place

@@ -42,7 +42,7 @@ class Memory:
     def load(self, key: str, kind: type[Value]) -> Value | None:
         try:
             return structure(json.loads((self._folder / key).read_bytes()), kind)
-        except (OSError, ValueError, BaseValidationError):
+        except OSError, ValueError, BaseValidationError:
             return None
 
     def save(self, key: str, value: object) -> None:

@@ -49,7 +49,7 @@ def suggest(tree: Tree, named: str, edits: Sequence[Edit], unit: Unit) -> Sugges
         return None
     try:
         return _widen(content, sorted((_offsets(content, edit, unit) for edit in edits), key=lambda edit: edit[:2]))
-    except (IndexError, UnicodeError):
+    except IndexError, UnicodeError:
         return None
 
 

@@ -25,14 +25,14 @@ def invalid(message: str, remedy: str) -> Failure:
     return bad_input("INVALID_FINDINGS_INPUT", message, remedy)
 
 
-def limited(entries: Iterable[T]) -> tuple[T, ...]:
+def limited[T](entries: Iterable[T]) -> tuple[T, ...]:
     taken = tuple(islice(entries, MAX_FINDINGS + 1))
     if len(taken) > MAX_FINDINGS:
         raise invalid(f"The input holds more than {MAX_FINDINGS:,} findings.", "Run the tool on fewer files or rules.")
     return taken
 
 
-def each(entries: Iterable[Entry], convert: Callable[[Entry], T], what: str, remedy: str) -> tuple[T, ...]:
+def each[Entry, T](entries: Iterable[Entry], convert: Callable[[Entry], T], what: str, remedy: str) -> tuple[T, ...]:
     """Convert every entry, or name the first that is wrong."""
     converted = []
     for position, entry in enumerate(limited(entries), 1):
@@ -56,7 +56,7 @@ def as_object(value: object) -> Fields:
     return value
 
 
-def get(fields: Fields, key: str, kind: type[Kind]) -> Kind:
+def get[Kind: (dict[str, Any], list[Any], str)](fields: Fields, key: str, kind: type[Kind]) -> Kind:
     """The value at *key*, or an empty one if it is absent or null."""
     value = fields.get(key)
     if value is None:

@@ -77,7 +77,7 @@ class Tree:
             if ".git" in path.lower().split("/") or not _is_file(file) or file.resolve() != file:
                 return None
             return file.read_bytes().decode("utf-8-sig") if file.stat().st_size <= _MAX_FILE_BYTES else None
-        except (OSError, UnicodeError):
+        except OSError, UnicodeError:
             return None
 
 

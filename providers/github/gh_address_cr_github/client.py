@@ -228,7 +228,7 @@ class Client:
             return _Result(response)
         try:
             return _Result(response, Answer.parse(response.json()))
-        except (ValueError, AttributeError):
+        except ValueError, AttributeError:
             raise self._lost(request, failures.INCOMPLETE, f"{self.server.host} did not answer in GraphQL.") from None
 
     def _lost(self, request: _Request, kind: failures.Kind, message: str) -> Failure:

@@ -148,7 +148,7 @@ class Hosts:
         try:
             with operation(program):
                 done = subprocess.run([path, *args], env=env, input=b"", capture_output=True, timeout=30, check=True)
-        except (OSError, subprocess.SubprocessError):
+        except OSError, subprocess.SubprocessError:
             return ""
         return done.stdout.decode(errors="replace")
 

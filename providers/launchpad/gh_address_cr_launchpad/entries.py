@@ -121,7 +121,7 @@ def person_in(link: str) -> str:
     return name_in(link).removeprefix("~")
 
 
-def parse(data: object, shape: type[T]) -> T:
+def parse[T](data: object, shape: type[T]) -> T:
     try:
         return _converter.structure(data, shape)
     except (KeyError, TypeError, ValueError) as error:

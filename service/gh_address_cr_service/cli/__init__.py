@@ -22,7 +22,7 @@ _VARIABLE = "GH_ADDRESS_CR_SERVICE_CONFIG"
 _NEEDS = ("dbos", "flask", "jwt", "mcp", "pydantic_ai", "sqlalchemy", "tomlkit", "waitress", "wcmatch")
 
 
-def service_options(command: _F) -> _F:
+def service_options[F: Callable[..., Any]](command: _F) -> _F:
     """--config and the output flags, which may come before or after a subcommand."""
 
     def keep_config(ctx: click.Context, option: click.Parameter, path: Path | None) -> None:
@@ -63,7 +63,7 @@ def open_service(invocation: Invocation, *, dry_folder: Path | None = None) -> S
 def columns(rows: Sequence[Sequence[object]]) -> str:
     cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in cells)
 
 
 def moment(seconds: float) -> str | None:

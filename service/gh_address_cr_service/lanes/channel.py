@@ -28,7 +28,7 @@ def listening(service: Service, place: Path) -> Iterator[Path]:
             return report_with_token(service, str(given["token"]), given["status"])
         except Failure as failure:
             return {"reason_code": failure.code, "message": str(failure)}
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             return {"reason_code": "INVALID_STATUS", "message": "Send one line of JSON, with `token` and `status`."}
 
     class Handler(socketserver.StreamRequestHandler):

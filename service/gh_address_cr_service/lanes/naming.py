@@ -21,7 +21,7 @@ def caller(service: Service, name: str | None, url: str) -> str:
         return checked_name(name)
     try:
         return _forge_login(service, url) or getpass.getuser()
-    except (KeyError, OSError):
+    except KeyError, OSError:
         raise bad_input("INVALID_NAME", "This account has no name.", _SAY_WHO) from None
 
 

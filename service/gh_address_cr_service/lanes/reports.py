@@ -70,7 +70,7 @@ def assignment_token(service: Service, assignment: Assignment, round: int) -> st
 def report_with_token(service: Service, token: str, status: str, note: str = "") -> dict[str, Any]:
     try:
         claims = jwt.decode(token.strip(), _secret(service), ["HS256"])
-    except (jwt.PyJWTError, IndexError, UnicodeError):
+    except jwt.PyJWTError, IndexError, UnicodeError:
         message = "The assignment's token was not signed by this service."
         raise Failure("INVALID_ASSIGNMENT", message, "Pass it on unchanged.", waiting_on="lanes") from None
     return report(service, claims["thread"], claims["round"], claims["sub"], status, note)

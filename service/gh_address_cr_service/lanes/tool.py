@@ -46,7 +46,7 @@ def report_to_host(env: Mapping[str, str], status: str) -> dict[str, Any] | None
             connection.connect(env[SOCKET_VARIABLE])
             connection.sendall(json.dumps({"token": env.get(ASSIGNMENT_VARIABLE), "status": status}).encode() + b"\n")
             answer: dict[str, Any] = json.loads(connection.makefile("rb").readline())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None
     if "reason_code" in answer:
         raise Failure(answer["reason_code"], answer["message"], waiting_on="lanes")

@@ -31,7 +31,7 @@ class Sandbox:
     kind: Kind
     seconds: float = 300
     memory_mb: int = 2048
-    image: str = "python:3.13-slim"
+    image: str = "python:3.15-slim"
     visible: tuple[Path, ...] = ()  # More to mount, read-only.
     hidden: tuple[Path, ...] = ()  # Masked, even inside something that is mounted.
     host_env: Mapping[str, str] = attrs.field(factory=lambda: os.environ, repr=False)

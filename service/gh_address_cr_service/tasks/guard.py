@@ -61,7 +61,7 @@ def _read(file: Path) -> str:
         token: str = json.loads(read_secret(file))["token"].strip()
     except (ValueError, RecursionError) as error:
         raise _no_token(file, f"{file.name} is not valid JSON: {error}.") from None
-    except (LookupError, TypeError, AttributeError):
+    except LookupError, TypeError, AttributeError:
         token = ""
     if not token:
         raise _no_token(file, f"{file.name} holds no token.")

@@ -30,7 +30,7 @@ class LaneForm:
     max_files: str = ""
 
     @classmethod
-    def of(cls, lane: Lane) -> "LaneForm":
+    def of(cls, lane: Lane) -> LaneForm:
         return cls(was=lane.name, **{name: _text(value) for name, value in attrs.asdict(lane).items()})
 
     def values(self) -> Values:
@@ -52,12 +52,12 @@ class RepositoryForm:
     lanes: tuple[LaneForm, ...] = ()
 
     @classmethod
-    def of(cls, watched: Watched) -> "RepositoryForm":
+    def of(cls, watched: Watched) -> RepositoryForm:
         lanes = tuple(map(LaneForm.of, watched.lanes))
         return cls(name=watched.name, models=_text(watched.models), auto_submit=watched.auto_submit, lanes=lanes)
 
     @classmethod
-    def posted(cls, form: MultiDict[str, str]) -> "RepositoryForm":
+    def posted(cls, form: MultiDict[str, str]) -> RepositoryForm:
         names = attrs.fields_dict(LaneForm)
         rows = zip(*(form.getlist(f"lane-{name}") for name in names), strict=False)
         lanes = (

@@ -21,7 +21,7 @@ def suggested_repositories(setup: Setup) -> list[str]:
     """Nothing, if the forge refuses or is slow: a name can always be typed."""
     try:
         return _asked(setup, int(time.time() // _FRESH_SECONDS)).result(_PATIENCE_SECONDS)
-    except (Failure, TimeoutError):
+    except Failure, TimeoutError:
         return []
 
 

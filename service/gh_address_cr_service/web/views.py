@@ -31,7 +31,7 @@ class Pager:
     pages: int
 
     @classmethod
-    def of(cls, total: int) -> "Pager":
+    def of(cls, total: int) -> Pager:
         pages = max(-(-total // PAGE_SIZE), 1)
         return cls(total, min(max(request.args.get("page", 1, type=int), 1), pages), pages)
 
