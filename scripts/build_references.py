@@ -30,7 +30,7 @@ from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.cli.root import root
 
 ROOT = Path(__file__).resolve().parent.parent
-SCHEMAS = ROOT / "core/gh_address_cr/schemas"
+SCHEMAS = ROOT / "core/gh_address_cr/output/schemas"
 PLAIN = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
 COMMON_OPTIONS = {"machine", "human", "pr", "provider"}
 INTRODUCTION = """\

@@ -5,9 +5,9 @@ they are described here, and tests/references/test_schemas.py holds real output 
 from typing import Annotated, Any, Literal, NotRequired, Required, TypedDict
 
 from gh_address_cr.agents import formats, runtime
-from gh_address_cr.cli import wire
 from gh_address_cr.model.decisions import WORDS, Answer
 from gh_address_cr.model.findings import SEVERITIES
+from gh_address_cr.output import wire
 from gh_address_cr.policy.gate import GateVerdict
 from gh_address_cr.telemetry.events import STATUSES
 

@@ -1,21 +1,15 @@
 """The public API, for plugins and for programs that drive the loop. See plugins.md."""
 
-from gh_address_cr.activity import operation
-from gh_address_cr.answer_lines import parse_answers
-from gh_address_cr.app import App
-from gh_address_cr.context import Context
-from gh_address_cr.deciding import Accepted, decide, revalidate
-from gh_address_cr.diff import Row, changed_file, hunks, rows, sections, unquote_path
-from gh_address_cr.errors import Failure, UnknownOutcome, bad_input, missing_extra
-from gh_address_cr.gating import GateResult, LayerResult, gate, gate_stack
-from gh_address_cr.git import Checkout, write_inside
-from gh_address_cr.ledger.sqlite import SqliteStore
-from gh_address_cr.ledger.state import Event
-from gh_address_cr.ledger.store import Log, Record, Store
-from gh_address_cr.markers import Marker, defuse, find_markers, without_markers
-from gh_address_cr.model.decisions import Decision, Proposal, Validation
-from gh_address_cr.model.findings import SEVERITIES, Finding, Posting, Reading, Report, Suggestion, Verdict
-from gh_address_cr.model.forge import (
+lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
+lazy from gh_address_cr.answer.lines import parse_answers
+lazy from gh_address_cr.answer.validation import Run, kill_tree, parse_validation
+lazy from gh_address_cr.ledger.sqlite import SqliteStore
+lazy from gh_address_cr.ledger.state import Event
+lazy from gh_address_cr.ledger.store import Log, Record, Store
+lazy from gh_address_cr.model.decisions import Decision, Proposal, Validation
+lazy from gh_address_cr.model.diff import Row, changed_file, hunks, rows, sections, unquote_path
+lazy from gh_address_cr.model.findings import SEVERITIES, Finding, Posting, Reading, Report, Suggestion, Verdict
+lazy from gh_address_cr.model.forge import (
     Change,
     ChangedFile,
     ChangeState,
@@ -36,35 +30,36 @@ from gh_address_cr.model.forge import (
     Target,
     Thread,
 )
-from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
-from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
-from gh_address_cr.outbox import choose_sink, deliver
-from gh_address_cr.plugins import Plugins
-from gh_address_cr.policy.gate import Blocker, Demands, Reason
-from gh_address_cr.protocols import (
+lazy from gh_address_cr.model.items import Item, Standing
+lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
+lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
+lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
+lazy from gh_address_cr.plugins.context import Context
+lazy from gh_address_cr.plugins.loading import Plugins
+lazy from gh_address_cr.plugins.producers import EarlierFinding, Producer, Reader, ReviewRequest, TakesOptions
+lazy from gh_address_cr.plugins.providers import (
     Diagnoses,
     FilesIssues,
-    JoinsPlans,
     ListsChanges,
-    Previews,
-    Producer,
     Provider,
-    Reader,
     ReadsSource,
     ReadsStacks,
-    SendsReplies,
-    SendsReviews,
-    Sink,
-    TakesOptions,
 )
-from gh_address_cr.publishing import Held, Publication, answer, publish
-from gh_address_cr.reviewing import review
-from gh_address_cr.session import Session, View, address, open_session
-from gh_address_cr.source import EarlierFinding, ReviewRequest, Source
-from gh_address_cr.state_files import make_folder, safe_name, state_root, write_file
-from gh_address_cr.targets import find_target, repositories_of
-from gh_address_cr.text import (
+lazy from gh_address_cr.plugins.sinks import JoinsPlans, Previews, SendsReplies, SendsReviews, Sink
+lazy from gh_address_cr.plugins.source import Source
+lazy from gh_address_cr.policy.gate import Blocker, Demands, Reason
+lazy from gh_address_cr.prove.gating import GateResult, LayerResult, gate, gate_stack
+lazy from gh_address_cr.publish.outbox import choose_sink, deliver
+lazy from gh_address_cr.publish.publishing import Held, Publication, answer, publish
+lazy from gh_address_cr.review.reviewing import review
+lazy from gh_address_cr.session.app import App
+lazy from gh_address_cr.session.session import Session, View, address, open_session
+lazy from gh_address_cr.session.targets import find_target, repositories_of
+lazy from gh_address_cr.support.activity import operation
+lazy from gh_address_cr.support.errors import Failure, FailureKind, UnknownOutcome, bad_input, missing_extra
+lazy from gh_address_cr.support.git import Checkout, write_inside
+lazy from gh_address_cr.support.state_files import make_folder, safe_name, state_root, write_file
+lazy from gh_address_cr.support.text import (
     code_span,
     digest,
     excerpt,
@@ -75,7 +70,6 @@ from gh_address_cr.text import (
     visible,
     without_mentions,
 )
-from gh_address_cr.validation import Run, kill_tree, parse_validation
 
 __all__ = [
     "SEVERITIES",
@@ -101,6 +95,7 @@ __all__ = [
     "EarlierFinding",
     "Event",
     "Failure",
+    "FailureKind",
     "FileStatus",
     "FilesIssues",
     "Finding",

@@ -1,17 +1,14 @@
 """The hooks. Every command loads every plugin's entry point, so import anything heavy inside the hook."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING
 
 import pluggy
+lazy import click
 
-if TYPE_CHECKING:
-    import click
-
-    from gh_address_cr.context import Context
-    from gh_address_cr.protocols import Producer, Provider, Reader, Sink
+lazy from gh_address_cr.plugins.context import Context
+lazy from gh_address_cr.plugins.producers import Producer, Reader
+lazy from gh_address_cr.plugins.providers import Provider
+lazy from gh_address_cr.plugins.sinks import Sink
 
 hookspec = pluggy.HookspecMarker("gh_address_cr")
 

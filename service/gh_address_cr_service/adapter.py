@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import Failure, Report, ReviewRequest, Source, rows
+from gh_address_cr.api import Failure, FailureKind, Report, ReviewRequest, Source, rows
 from gh_address_cr_producers.adapter import report_of
 from gh_address_cr_service.config import Watched
 from gh_address_cr_service.sandbox import Sandbox
@@ -38,7 +38,7 @@ def _check_out(source: Source, folder: Path) -> str | None:
     try:
         source.export(source.snapshot.change.head, folder)
     except Failure as failure:
-        if failure.code != "SOURCE_UNAVAILABLE":
+        if failure.kind is not FailureKind.UNSUPPORTED:
             raise
         for file in source.diff.files:
             if file.status == "added" and (path := (folder / file.path).resolve()).is_relative_to(folder):

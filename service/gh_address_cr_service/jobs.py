@@ -1,7 +1,5 @@
 """Durable work, on DBOS. A job is a function `(service, *arguments)` that is safe to run again after a crash."""
 
-from __future__ import annotations
-
 import itertools
 import pkgutil
 import sys
@@ -10,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Concatenate
+from typing import Concatenate
 from uuid import uuid4
 
 import sqlalchemy as sa
@@ -18,9 +16,7 @@ from dbos import DBOS, DBOSClient, EnqueueOptions, WorkflowSerializationFormat
 
 from gh_address_cr import PROGRAM
 from gh_address_cr_service.logs import capture_libraries, explain, log
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.service import Service
+lazy from gh_address_cr_service.service import Service
 
 # One at a time for each key, on all workers together.
 SERIAL = "serial"

@@ -1,13 +1,11 @@
 """The MCP server. Its loop tools run the command line in this process, so they answer exactly as the commands do."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mcp import types
 from mcp.server import Server
@@ -18,9 +16,8 @@ from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.api import Failure, bad_input, json_text, redact
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr_service.lanes.tool import ASSIGNMENT_VARIABLE, STATUS_TOOL, report_to_host, status_in
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.service import Service
+lazy from gh_address_cr_service.lanes.reports import report_with_token
+lazy from gh_address_cr_service.service import Service
 
 
 class _Arguments(BaseModel):
@@ -112,8 +109,6 @@ def _report(env: Mapping[str, str], arguments: Mapping[str, Any], connect: Calla
     status = status_in(arguments)
     if receipt := report_to_host(env, status):
         return receipt
-    from gh_address_cr_service.lanes.reports import report_with_token
-
     return report_with_token(connect(), token, status)
 
 

@@ -1,14 +1,11 @@
 """What every service command works with: the settings, the database and the forges."""
 
-from __future__ import annotations
-
 import os
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gh_address_cr import hookimpl
 from gh_address_cr.api import (
@@ -33,9 +30,7 @@ from gh_address_cr_service.database import Database
 from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.postgres_store import PostgresStore
 from gh_address_cr_service.sandbox import Sandbox, choose_sandbox
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.jobs import Jobs
+lazy from gh_address_cr_service.jobs import Jobs
 
 TASK_TOKEN_FILE = "ro-token.json"
 _SAVE_SECONDS = 0.05
@@ -136,8 +131,6 @@ class Service:
     @cached_property
     def jobs(self) -> Jobs:
         """Its first use sets up DBOS's tables, so that must not be inside a transaction."""
-        from gh_address_cr_service.jobs import Jobs
-
         return Jobs(self)
 
     def prepare(self, text: str) -> Setup:

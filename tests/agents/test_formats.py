@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from gh_address_cr.agents import formats
 from gh_address_cr.agents.feedback import mask
 from gh_address_cr.agents.triage import read_decisions
-from gh_address_cr.errors import Failure
+from gh_address_cr.support.errors import Failure
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),

@@ -1,6 +1,6 @@
 import pytest
 
-from gh_address_cr.markers import Marker
+from gh_address_cr.model.markers import Marker
 from harness import FILE, item, source
 
 

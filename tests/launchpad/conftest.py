@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from gh_address_cr.app import App
+from gh_address_cr.session.app import App
 from harness import Terminal
 from standins.launchpad import LaunchpadTwin
 

@@ -5,9 +5,9 @@ from itertools import count
 
 import pytest
 
-from gh_address_cr.app import App
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.cli.root import run
+from gh_address_cr.session.app import App
 from standins.launchpad import SAMPLE_DIFF, Fault
 
 GATEWAY = (502, {"Content-Type": "text/html"}, "<html>Bad gateway</html>")

@@ -4,10 +4,12 @@ import json
 import re
 import shlex
 import shutil
+import typing
 
 import pytest
 
-from gh_address_cr import hookspecs, protocols
+from gh_address_cr import hookspecs
+from gh_address_cr.plugins import producers, providers, sinks
 from harness import FILE, ROOT, source
 
 MANUAL = (ROOT / "plugins.md").read_text(encoding="utf-8")
@@ -45,7 +47,8 @@ def test_the_tutorial_works_as_written(developer):
 
 def test_the_reference_names_every_hook_and_protocol():
     hooks = [f"def {name}(" for name in vars(hookspecs) if name.startswith("gh_address_cr_")]
-    abilities = [each for each in vars(protocols).values() if getattr(each, "__module__", "") == protocols.__name__]
+    found = [(module, each) for module in (producers, providers, sinks) for each in vars(module).values()]
+    abilities = [each for module, each in found if typing.is_protocol(each) and each.__module__ == module.__name__]
     methods = [f"def {name}(" for each in abilities for name, value in vars(each).items() if name[0] != "_" and value]
     assert len(hooks) >= 5
     assert [

@@ -8,7 +8,9 @@ from jsonschema import Draft202012Validator
 
 from harness import FILE, ROOT, User, source
 
-SCHEMAS = {file.stem: json.loads(file.read_bytes()) for file in (ROOT / "core/gh_address_cr/schemas").glob("*.json")}
+SCHEMAS = {
+    file.stem: json.loads(file.read_bytes()) for file in (ROOT / "core/gh_address_cr/output/schemas").glob("*.json")
+}
 FINDING = {"title": "Unchecked", "body": "It can be None.", "path": FILE, "line": 3, "severity": "P1"}
 PASSED = ("--validation", "pytest=passed@2s")
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gh_address_cr.activity import Activity, Operation
+from gh_address_cr.support.activity import Activity, Operation
 from gh_address_cr.telemetry.events import host_events, record_command, runtime_events
 
 HOST = [

@@ -159,7 +159,8 @@ def test_a_broken_collector_changes_no_output(user, fault):
 @pytest.mark.parametrize(("error", "kind"), [("TimeoutError", "timeout"), ("LookupError", "_OTHER")])
 def test_a_crash_has_a_type_and_no_message(user, collector, error, kind):
     program = f"""
-from gh_address_cr.cli import about, root
+from gh_address_cr.cli import root
+from gh_address_cr.cli.commands import about
 def crash(): raise {error}("marmalade")
 about.version.callback = crash
 root.main()"""

@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 
 import attrs
 
-from gh_address_cr.app import App
-from gh_address_cr.errors import bad_input
-from gh_address_cr.protocols import FilesIssues
-from gh_address_cr.targets import repositories_of
-from gh_address_cr.text import code_span, digest, excerpt, redact, without_mentions
+from gh_address_cr.plugins.providers import FilesIssues
+from gh_address_cr.session.app import App
+from gh_address_cr.session.targets import repositories_of
+from gh_address_cr.support.errors import bad_input
+from gh_address_cr.support.text import code_span, digest, excerpt, redact, without_mentions
 
 _MOST_CHARACTERS = 10_000  # For each section, so that the whole fits in an issue.
 _PRIVATE = (

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable
 from types import GenericAlias
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn
 
 from gh_address_cr.agents import PROTOCOL
-from gh_address_cr.errors import Failure, bad_input
+from gh_address_cr.support.errors import Failure, bad_input
 
 Resolution = Literal["fix", "clarify", "defer", "reject"]
 RESOLUTIONS: tuple[Resolution, ...] = get_args(Resolution)
-_T = TypeVar("_T")
 
 
 @attrs.frozen(kw_only=True)
@@ -175,7 +174,7 @@ class CommandSession:
     operations: tuple[Operation, ...]
 
 
-def parse[T](kind: type[_T], data: object, code: str, label: str) -> _T:
+def parse[T](kind: type[T], data: object, code: str, label: str) -> T:
     """*data* as a *kind*. A fault in a field is `MISSING_<FIELD>` or `INVALID_<FIELD>`, and any other is *code*."""
     if not isinstance(data, dict):
         raise bad_input(code, f"{label} is not a JSON object.", "Correct it there.")
@@ -210,10 +209,10 @@ def _expect(value: Any, kind: Any, name: str) -> Any:
     return value
 
 
-def _object_hook[T](kind: type[_T]) -> Callable[[Any, Any], _T]:
+def _object_hook[T](kind: type[T]) -> Callable[[Any, Any], T]:
     structure = make_dict_structure_fn(kind, _converter)
 
-    def hook(data: Any, _: Any) -> _T:
+    def hook(data: Any, _: Any) -> T:
         # A skeleton's blanks count as left out.
         fields = {key: value for key, value in _expect(data, dict, "an object").items() if not _is_blank(value)}
         ids = {key: value.strip() for key, value in fields.items() if key.endswith("_id") and isinstance(value, str)}

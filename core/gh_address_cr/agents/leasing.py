@@ -9,15 +9,15 @@ from datetime import UTC, datetime, timedelta
 import attrs
 
 from gh_address_cr.agents import DEFAULT_AGENT
-from gh_address_cr.errors import NOT_ELIGIBLE, Failure
 from gh_address_cr.ledger.claims import Classified, Leased, LeaseEnded
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.leases import Lease
 from gh_address_cr.policy.gate import GateVerdict
 from gh_address_cr.policy.next_step import Step, by_urgency, next_step
 from gh_address_cr.policy.stacks import current_binding, stack_problem
-from gh_address_cr.session import Session, View
-from gh_address_cr.suggest import command
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure
 
 _READ_ONLY = {"triage", "verifier", "review_producer", "gatekeeper"}
 _TERM = timedelta(hours=1)

@@ -7,13 +7,13 @@ import attrs
 
 from gh_address_cr.agents import leasing, responses
 from gh_address_cr.agents.settling import Terms
-from gh_address_cr.errors import Failure
-from gh_address_cr.gating import gate
 from gh_address_cr.ledger.claims import Leased, Orchestrated
 from gh_address_cr.model.items import Standing
 from gh_address_cr.model.leases import Lease, Orchestration
-from gh_address_cr.session import Session, View
-from gh_address_cr.suggest import command
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.prove.gating import gate
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import Failure
 
 # What these name is wrong in the response itself, so a worker may correct it.
 _PAYLOAD_FAULTS = ("input", "action_response", "commit_evidence", "validation_evidence", "lease")

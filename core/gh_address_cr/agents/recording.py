@@ -2,18 +2,18 @@
 
 import re
 
-from gh_address_cr import deciding
-from gh_address_cr.errors import NOT_ELIGIBLE, Failure, bad_input
-from gh_address_cr.evidence import EvidenceCheck
+from gh_address_cr.answer import deciding
+from gh_address_cr.answer.evidence import EvidenceCheck
+from gh_address_cr.answer.validation import Run
 from gh_address_cr.ledger.claims import ProfileSaved
 from gh_address_cr.model.decisions import Evidence, Proposal
 from gh_address_cr.model.findings import SEVERITIES
 from gh_address_cr.model.forge import Comment
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.leases import Profile
-from gh_address_cr.session import Session, View
-from gh_address_cr.suggest import answer_command
-from gh_address_cr.validation import Run
+from gh_address_cr.policy.suggest import answer_command
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, bad_input
 
 
 def save_profile(session: Session, profile: Profile, agent: str) -> None:

@@ -20,17 +20,17 @@ from gh_address_cr.agents.formats import (
 )
 from gh_address_cr.agents.leasing import can_lease
 from gh_address_cr.agents.settling import Settled, Terms, settle
-from gh_address_cr.errors import BAD_INPUT, BLOCKED, Failure, bad_input
-from gh_address_cr.inputs import read_json
+from gh_address_cr.answer.validation import parse_validation, reported
 from gh_address_cr.ledger.claims import LeaseEnded
 from gh_address_cr.ledger.events import Dropped
 from gh_address_cr.model.decisions import Proposal, Validation
 from gh_address_cr.model.leases import Lease, Profile
 from gh_address_cr.policy.stacks import current_binding, layers, stack_problem
-from gh_address_cr.session import Session, View
-from gh_address_cr.suggest import command
-from gh_address_cr.text import redact
-from gh_address_cr.validation import parse_validation, reported
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import BAD_INPUT, BLOCKED, Failure, bad_input
+from gh_address_cr.support.inputs import read_json
+from gh_address_cr.support.text import redact
 
 _SIDE_EFFECTS = ("github_side_effects", "reply_posted", "reply_url", "thread_resolved", "resolved_thread_id")
 _INVALID_BATCH = "INVALID_BATCH_RESPONSE_JSON"

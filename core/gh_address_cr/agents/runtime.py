@@ -9,8 +9,9 @@ import attrs
 
 from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.agents import PROTOCOL
-from gh_address_cr.errors import bad_input
-from gh_address_cr.inputs import read_json
+from gh_address_cr.support.errors import bad_input
+from gh_address_cr.support.inputs import read_json
+lazy from gh_address_cr.agents.formats import parse
 
 ENTRYPOINTS = (PROGRAM, "python3 -m gh_address_cr")
 FILE = "runtime-requirements.json"
@@ -35,8 +36,6 @@ def installed_skills(env: Mapping[str, str], project: Path) -> list[Path]:
 
 
 def read_requirements(path: Path) -> Requirements:
-    from gh_address_cr.agents.formats import parse  # It loads cattrs, which a check with no skill does not need.
-
     name = str(path / FILE if path.is_dir() else path)
     return parse(Requirements, read_json(name, _INVALID), _INVALID, name)
 

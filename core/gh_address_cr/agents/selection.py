@@ -4,12 +4,12 @@ from datetime import datetime
 
 import attrs
 
-from gh_address_cr.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
-from gh_address_cr.evidence import EvidenceCheck
+from gh_address_cr.answer.evidence import EvidenceCheck
 from gh_address_cr.model.decisions import Proposal
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.session import Session, View
-from gh_address_cr.suggest import command
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
 
 
 def one_item(view: View, proposal: Proposal, *, closed: bool) -> list[Proposal]:

@@ -5,14 +5,14 @@ from datetime import datetime
 
 import attrs
 
-from gh_address_cr.deciding import Accepted, accept, deciding
-from gh_address_cr.errors import Failure
+from gh_address_cr.answer.deciding import Accepted, accept, deciding
+from gh_address_cr.answer.validation import Run
 from gh_address_cr.model.decisions import Decision, Proposal
-from gh_address_cr.outbox import choose_sink
-from gh_address_cr.protocols import SendsReplies
-from gh_address_cr.publishing import Publication, send_replies
-from gh_address_cr.session import Session, View
-from gh_address_cr.validation import Run
+from gh_address_cr.plugins.sinks import SendsReplies
+from gh_address_cr.publish.outbox import choose_sink
+from gh_address_cr.publish.publishing import Publication, send_replies
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import Failure
 
 Plan = Callable[[View], Sequence[Proposal]]
 

@@ -9,12 +9,12 @@ from typing import Final
 import attrs
 
 from gh_address_cr.agents.formats import WorkflowDecision, parse
-from gh_address_cr.errors import Failure, bad_input
 from gh_address_cr.ledger.claims import Classified, LeaseEnded
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.leases import Claims
-from gh_address_cr.session import Session, View
-from gh_address_cr.text import redact
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.text import redact
 
 INVALID = "INVALID_WORKFLOW_DECISION"
 SCHEMA: Final = "workflow_decision.v1"

@@ -6,13 +6,13 @@ from collections.abc import Callable
 import click
 
 from gh_address_cr.cli.kit import Invocation
-from gh_address_cr.cli.screen import UNTRUSTED, card
-from gh_address_cr.errors import Failure, bad_input
-from gh_address_cr.inputs import read_text
 from gh_address_cr.model.items import Item
-from gh_address_cr.session import Session, address
-from gh_address_cr.state_files import write_file
-from gh_address_cr.text import visible
+from gh_address_cr.output.screen import UNTRUSTED, card
+from gh_address_cr.session.session import Session, address
+from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.inputs import read_text
+from gh_address_cr.support.state_files import write_file
+from gh_address_cr.support.text import visible
 
 _HELP = (
     "Under each item, write a line such as `T1 fix: What changed.`, and indent further lines.",

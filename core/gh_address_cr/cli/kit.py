@@ -1,7 +1,5 @@
 """What commands are built from, a plugin's too. It imports little, since every command pays for it."""
 
-from __future__ import annotations
-
 import io
 import os
 import pkgutil
@@ -9,22 +7,23 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-from gh_address_cr.errors import Failure
-from gh_address_cr.text import json_text, redact, visible
-
-if TYPE_CHECKING:
-    from gh_address_cr.app import App
-    from gh_address_cr.model.forge import Target
-    from gh_address_cr.plugins import Plugins
-    from gh_address_cr.session import Session
+from gh_address_cr.support.errors import Failure, FailureKind
+from gh_address_cr.support.text import json_text, redact, visible
+lazy from gh_address_cr.cli.root import run
+lazy from gh_address_cr.model.forge import Target
+lazy from gh_address_cr.output.failures import failure_document
+lazy from gh_address_cr.plugins.loading import Plugins
+lazy from gh_address_cr.plugins.sinks import Previews
+lazy from gh_address_cr.policy.suggest import command
+lazy from gh_address_cr.session.app import App
+lazy from gh_address_cr.session.session import Session
+lazy from gh_address_cr.session.targets import find_target
 
 __all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument"]
-
-_F = TypeVar("_F", bound=Callable[..., Any])
 
 
 class Invocation:
@@ -46,19 +45,13 @@ class Invocation:
 
     @cached_property
     def plugins(self) -> Plugins:
-        from gh_address_cr.plugins import Plugins
-
         return self._app.plugins if self._app else Plugins(self.warn)
 
     @cached_property
     def app(self) -> App:
-        from gh_address_cr.app import App
-
         return self._app or App(plugins=self.plugins, notify=self.progress)
 
     def find(self, words: Sequence[str]) -> Target:
-        from gh_address_cr.targets import find_target
-
         self._is_in_the_loop = True
         if words and self.pr:
             raise click.UsageError("Name the target once: either with --pr or without.")
@@ -67,10 +60,6 @@ class Invocation:
 
     def open(self, words: Sequence[str], *, sink: str | None = None, existing: bool = False) -> Session:
         """The target's session: a dry one if *sink* is a dry run."""
-        from gh_address_cr.protocols import Previews
-        from gh_address_cr.session import Session
-        from gh_address_cr.suggest import command
-
         target = self.find(words)
         session = Session(self.app, target, dry=sink is not None and isinstance(self.app.sink(sink), Previews))
         if existing and not session.ledger.state.opened:
@@ -95,8 +84,6 @@ class Invocation:
 
         It swaps the process's streams, so only one thread may use it at a time.
         """
-        from gh_address_cr.cli.root import run
-
         ours, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
         try:
             with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
@@ -122,10 +109,7 @@ class Invocation:
             self.warn(text)
 
     def fail(self, failure: Failure) -> int:
-        from gh_address_cr.cli.failures import failure_document
-        from gh_address_cr.suggest import command
-
-        if failure.code == "LEDGER_DAMAGED":
+        if failure.kind is FailureKind.DAMAGED:
             failure.command = failure.command or command(self.target, "rebuild")
         self.failure = failure
         document = failure_document(failure, self.target, self.failure_status)
@@ -165,7 +149,7 @@ class LazyGroup(click.Group):
         return name, command, rest
 
 
-def output_flags[F: Callable[..., Any]](command: _F) -> _F:
+def output_flags[F: Callable[..., Any]](command: F) -> F:
     """--machine and --human, which may come before or after the command."""
 
     def choose(ctx: click.Context, option: click.Parameter, given: bool) -> None:
@@ -179,13 +163,13 @@ def output_flags[F: Callable[..., Any]](command: _F) -> _F:
     return command
 
 
-def target_argument(metavar: str = "[TARGET]") -> Callable[[_F], _F]:
+def target_argument[F: Callable[..., Any]](metavar: str = "[TARGET]") -> Callable[[F], F]:
     """Gives a command `words` for `Invocation.open`, the other way to name a target, and the output flags."""
 
     def keep(ctx: click.Context, option: click.Parameter, value: str | None) -> None:
         setattr(ctx.ensure_object(Invocation), str(option.name), value)
 
-    def decorate(command: _F) -> _F:
+    def decorate(command: F) -> F:
         for flag, value, text in (("--pr", "URL", "The target."), ("--provider", "NAME", "The target's forge.")):
             command = click.option(flag, metavar=value, expose_value=False, callback=keep, help=text)(command)
         return output_flags(click.argument("words", nargs=-1, metavar=metavar)(command))

@@ -9,11 +9,14 @@ from typing import NoReturn
 import click
 
 from gh_address_cr import PROGRAM, __version__
-from gh_address_cr.activity import recording
 from gh_address_cr.cli.kit import Invocation, LazyGroup, output_flags
-from gh_address_cr.errors import Failure
+from gh_address_cr.support.activity import recording
+from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.text import excerpt, redact
 from gh_address_cr.telemetry import is_tracing
-from gh_address_cr.text import excerpt, redact
+lazy from gh_address_cr.cli.commands.check_runtime import check_runtime
+lazy from gh_address_cr.output.exports import write_exports
+lazy from gh_address_cr.telemetry.spans import export_trace
 
 _COMMANDS = {
     "address": "listing:address",
@@ -60,8 +63,6 @@ class Root(LazyGroup):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[:2] != ["adapter", "check-runtime"]:  # `adapter` takes any command line, so it cannot be a group.
             return super().resolve_command(ctx, args)
-        from gh_address_cr.cli.check_runtime import check_runtime
-
         ctx.ensure_object(Invocation).words += args[:2]
         return " ".join(args[:2]), check_runtime, args[2:]
 
@@ -73,7 +74,7 @@ class Root(LazyGroup):
 @click.group(
     PROGRAM,
     cls=Root,
-    places={name: f"gh_address_cr.cli.{place}" for name, place in _COMMANDS.items()},
+    places={name: f"gh_address_cr.cli.commands.{place}" for name, place in _COMMANDS.items()},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(__version__, "-v", "--version", message=f"{PROGRAM} %(version)s")
@@ -96,8 +97,6 @@ def run(argv: Sequence[str], invocation: Invocation) -> int:
     with recording() as activity:
         exit_code = _outcome(argv, invocation)
     if invocation.session:
-        from gh_address_cr.cli.exports import write_exports
-
         write_exports(invocation, activity, exit_code)
     return exit_code
 
@@ -111,8 +110,6 @@ def main() -> NoReturn:
     with recording() as activity:
         exit_code = run(sys.argv[1:], invocation)
     if is_tracing():
-        from gh_address_cr.telemetry.spans import export_trace
-
         export_trace(sys.argv[1:], invocation, activity, exit_code)
     gc.freeze()  # Nothing is gained by collecting on the way out.
     sys.exit(exit_code)

@@ -5,7 +5,17 @@ from pathlib import Path
 from gh_address_cr.ledger.ledger import converter
 from gh_address_cr.ledger.store import Store
 from gh_address_cr.model.forge import Change, Target
-from gh_address_cr.state_files import folder_name
+from gh_address_cr.support.state_files import safe_name
+
+
+def folder_name(target: Target) -> str:
+    repository = target.repository
+    parts = (
+        repository.host.lower() or repository.provider,
+        repository.name.lower().replace("/", "__"),
+        f"pr-{target.number}",
+    )
+    return "/".join(map(safe_name, parts))
 
 
 class Index:

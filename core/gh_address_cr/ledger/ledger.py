@@ -4,18 +4,17 @@ import hashlib
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 from cattrs.preconf.json import make_converter
 
-from gh_address_cr.errors import Failure
 from gh_address_cr.ledger import claims, events  # noqa: F401  (Importing them registers their types.)
 from gh_address_cr.ledger.state import Event, State
 from gh_address_cr.ledger.store import FORMAT, Log, Record, damaged, too_new
+from gh_address_cr.support.errors import Failure
 
 _CHECKPOINT_EVERY = 200
-_T = TypeVar("_T")
 
 converter = make_converter(omit_if_default=True, detailed_validation=False)
 
@@ -93,7 +92,7 @@ class Ledger:
             text = _dumps(converter.unstructure(value))
             self.log.put(name, _sha256(f"{FORMAT}{text}") + text)
 
-    def kept(self, name: str, kind: type[_T]) -> _T | None:
+    def kept[T](self, name: str, kind: type[T]) -> T | None:
         stored = self.log.get(name) or ""
         checksum, text = stored[:64], stored[64:]
         return converter.loads(text, kind) if checksum == _sha256(f"{FORMAT}{text}") else None

@@ -7,14 +7,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from gh_address_cr.errors import Failure
 from gh_address_cr.ledger.store import FORMAT, Record, damaged, too_new
-from gh_address_cr.state_files import make_folder, unwritable
-from gh_address_cr.text import digest
+from gh_address_cr.support.errors import Failure, FailureKind
+from gh_address_cr.support.state_files import make_folder, unwritable
+from gh_address_cr.support.text import digest
 
-_T = TypeVar("_T")
 _BUSY_SECONDS = 60
 _LOCK_SECONDS = 1800
 _SCHEMA = f"""
@@ -121,12 +120,12 @@ class SqliteStore:
     def scan(self, prefix: str) -> Mapping[str, str]:
         return self._use(lambda: self._shared.scan(prefix))
 
-    def _use(self, action: Callable[[], _T]) -> _T:
+    def _use[T](self, action: Callable[[], T]) -> T:
         """The shared file holds only an index and budgets, which fill again as commands run."""
         try:
             return action()
         except Failure as failure:
-            if failure.code != "LEDGER_DAMAGED":
+            if failure.kind is not FailureKind.DAMAGED:
                 raise
             self._shared.set_aside()
             return action()

@@ -5,14 +5,20 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from gh_address_cr.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 
 FORMAT = 1
 
 
 def damaged(why: str) -> Failure:
     remedy = "Start a new one from the forge; the damaged one is kept."
-    return Failure("LEDGER_DAMAGED", f"The ledger is damaged: {why}.", remedy, waiting_on="state_directory")
+    return Failure(
+        "LEDGER_DAMAGED",
+        f"The ledger is damaged: {why}.",
+        remedy,
+        kind=FailureKind.DAMAGED,
+        waiting_on="state_directory",
+    )
 
 
 def too_new(version: int) -> Failure:

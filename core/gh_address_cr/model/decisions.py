@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 import attrs
 
-from gh_address_cr.markers import Marker
+from gh_address_cr.model.markers import Marker
 
 Word = Literal["fix", "trivial", "reject", "clarify", "defer", "ask", "ack"]
 WORDS: tuple[Word, ...] = get_args(Word)

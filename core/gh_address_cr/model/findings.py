@@ -5,7 +5,7 @@ from typing import Literal
 
 import attrs
 
-from gh_address_cr.markers import Marker
+from gh_address_cr.model.markers import Marker
 
 Verdict = Literal["approve", "needs-work", "abstain"]
 SEVERITIES = ("P0", "P1", "P2", "P3", "P4")

@@ -4,7 +4,7 @@ from typing import Literal
 
 import attrs
 
-from gh_address_cr.markers import Marker, find_markers
+from gh_address_cr.model.markers import Marker, find_markers
 
 ChangeState = Literal["open", "closed", "merged"]
 ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]

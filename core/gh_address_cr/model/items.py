@@ -5,11 +5,11 @@ from typing import Literal
 
 import attrs
 
-from gh_address_cr.markers import Marker, without_markers
 from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.findings import Finding
 from gh_address_cr.model.forge import Comment, Snapshot, Thread
-from gh_address_cr.text import digest
+from gh_address_cr.model.markers import Marker, without_markers
+from gh_address_cr.support.text import digest
 
 ItemKind = Literal["thread", "finding", "review", "comment"]
 

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import attrs
 
-from gh_address_cr.markers import Marker
 from gh_address_cr.model.findings import Finding, Verdict
 from gh_address_cr.model.forge import Diff, Snapshot
+from gh_address_cr.model.markers import Marker
 
 
 @attrs.frozen(kw_only=True)

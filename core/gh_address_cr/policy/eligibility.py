@@ -2,10 +2,10 @@
 
 import re
 
-from gh_address_cr.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, bad_input
 from gh_address_cr.model.decisions import FIXES, Proposal
 from gh_address_cr.model.findings import SEVERITIES
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, bad_input
 
 _RISKY = (
     "security|unsafe|auth|token|secret|password|permission|api|schema|data loss|concurrency|race|performance|memory"

@@ -7,12 +7,12 @@ from typing import Literal
 import attrs
 
 from gh_address_cr.ledger.state import State
-from gh_address_cr.markers import find_markers, without_markers
 from gh_address_cr.model.findings import FINDING_PREFIX, Finding, Posting, Reading
 from gh_address_cr.model.forge import Comment, Snapshot, Thread
 from gh_address_cr.model.items import Item
-from gh_address_cr.protocols import Reader
-from gh_address_cr.text import digest, excerpt
+from gh_address_cr.model.markers import find_markers, without_markers
+from gh_address_cr.plugins.producers import Reader
+from gh_address_cr.support.text import digest, excerpt
 
 _SEVERITY = re.compile(r"\[(P[0-4])\]|\b(?:severity|priority)\W{1,6}(P[0-4])\b|\b(P[0-4]) badge|badge/(P[0-4])", re.I)
 _PRIORITY = re.compile(r"\b(high|medium|low)[ -]priority\b", re.I)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gh_address_cr.diff import rows
+from gh_address_cr.model.diff import rows
 from gh_address_cr.model.findings import Finding
 from gh_address_cr.model.forge import ChangedFile, Diff
 from gh_address_cr.model.reviews import Filter

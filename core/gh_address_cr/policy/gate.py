@@ -14,7 +14,7 @@ from gh_address_cr.model.forge import Check, Snapshot
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.stacks import current_binding, layers_below, stack_problem
 from gh_address_cr.policy.standing import is_public
-from gh_address_cr.suggest import answer_command, command, revalidate_command
+from gh_address_cr.policy.suggest import answer_command, command, revalidate_command
 
 
 class Reason(IntEnum):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from gh_address_cr.model.findings import FINDING_PREFIX, Finding
-from gh_address_cr.text import digest
+from gh_address_cr.support.text import digest
 
 _MOST_LINES = 20
 _MOST_BYTES = 2000

@@ -7,7 +7,7 @@ import attrs
 from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item, Standing, rank
 from gh_address_cr.policy.gate import GateVerdict, Reason, is_sendable
-from gh_address_cr.suggest import command
+from gh_address_cr.policy.suggest import command
 
 _KIND_ORDER = {"thread": 0, "finding": 1}
 

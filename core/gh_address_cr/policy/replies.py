@@ -1,9 +1,9 @@
 """The words of a reply: the user's own, and the evidence."""
 
-from gh_address_cr.markers import Marker
 from gh_address_cr.model.decisions import Evidence, Proposal, Validation
 from gh_address_cr.model.items import Item
-from gh_address_cr.text import code_span, digest, excerpt
+from gh_address_cr.model.markers import Marker
+from gh_address_cr.support.text import code_span, digest, excerpt
 
 _MOST_LISTED = 10
 _NOTES = {"clarify": "No code was changed for this.", "defer": "This is postponed to a later change."}

@@ -1,9 +1,9 @@
 """Binds evidence to one revision of a stack's layer."""
 
-from gh_address_cr.errors import Failure
 from gh_address_cr.model.decisions import Binding, Decision
 from gh_address_cr.model.forge import Layer, Snapshot, Stack
-from gh_address_cr.text import digest
+from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.text import digest
 
 
 def layers(snapshot: Snapshot) -> tuple[Layer, ...]:

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterable, Sequence
 import attrs
 
 from gh_address_cr.ledger.state import State
-from gh_address_cr.markers import Marker, find_markers
 from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.forge import Comment, Snapshot
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.markers import Marker, find_markers
 from gh_address_cr.policy.stacks import binding_moved
 
 Response = tuple[Comment, Marker | None]

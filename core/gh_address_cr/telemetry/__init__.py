@@ -1,19 +1,20 @@
 """Traces, sent only to an OTLP endpoint that the user names. Without one, none of OpenTelemetry is imported."""
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+lazy import logging
+
+lazy import click
+lazy from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+lazy from opentelemetry.sdk.resources import OTELResourceDetector, Resource
+lazy from opentelemetry.sdk.trace import TracerProvider
+lazy from opentelemetry.sdk.trace.export import BatchSpanProcessor
+lazy from opentelemetry.trace import Tracer
 
 from gh_address_cr import PROGRAM, __version__
-
-if TYPE_CHECKING:
-    from opentelemetry.sdk.trace import TracerProvider
-    from opentelemetry.trace import Tracer
-
-    from gh_address_cr.cli.kit import Invocation
+lazy from gh_address_cr.cli.kit import Invocation
+lazy from gh_address_cr.cli.root import root
 
 __all__ = ["initialize_telemetry", "is_tracing", "sanitize_cli_argv", "shutdown_telemetry"]
 
@@ -50,10 +51,6 @@ def shutdown_telemetry() -> None:
 
 def sanitize_cli_argv(argv: Sequence[str], invocation: Invocation | None = None) -> list[str]:
     """*argv* with all but the program's and the command's names replaced. *invocation* has the plugins loaded."""
-    import click
-
-    from gh_address_cr.cli.root import root
-
     ctx = click.Context(root, obj=invocation)
     command: click.Command | None = root
     kept = []
@@ -69,14 +66,7 @@ def sanitize_cli_argv(argv: Sequence[str], invocation: Invocation | None = None)
 
 
 def _new_provider() -> TracerProvider:
-    import logging
-
     logging.getLogger("opentelemetry").addHandler(logging.NullHandler())  # Else its warnings go to stderr.
-
-    from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-    from opentelemetry.sdk.resources import OTELResourceDetector, Resource
-    from opentelemetry.sdk.trace import TracerProvider
-    from opentelemetry.sdk.trace.export import BatchSpanProcessor
 
     # Not `Resource.create`: a detector that the environment names could add the real command line.
     resource = (

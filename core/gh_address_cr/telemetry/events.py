@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.activity import Activity
-from gh_address_cr.errors import Failure
-from gh_address_cr.inputs import read_text
-from gh_address_cr.state_files import write_file
+from gh_address_cr.support.activity import Activity
+from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.inputs import read_text
+from gh_address_cr.support.state_files import write_file
 
 RUNTIME = "runtime"
 STATUSES = ("success", "failure", "timeout", "cancelled")

@@ -7,11 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+lazy from opentelemetry.trace import StatusCode, set_span_in_context
+lazy from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
+
 from gh_address_cr import PROGRAM
-from gh_address_cr.activity import Activity, Operation
 from gh_address_cr.cli.kit import Invocation
+from gh_address_cr.support.activity import Activity, Operation
+from gh_address_cr.support.text import digest, json_text, redact
 from gh_address_cr.telemetry import initialize_telemetry, sanitize_cli_argv, shutdown_telemetry
-from gh_address_cr.text import digest, json_text, redact
 
 _CONVERSATION_VARIABLES = ("GH_ADDRESS_CR_CONVERSATION_ID", "CLAUDE_CODE_SESSION_ID")
 Attributes = Iterator[tuple[str, Any]]
@@ -29,9 +32,6 @@ def export_trace(argv: Sequence[str], invocation: Invocation, activity: Activity
 def _record(attributes: dict[str, Any], activity: Activity, ended: int) -> None:
     tracer = initialize_telemetry()
     assert tracer
-    from opentelemetry.trace import StatusCode, set_span_in_context
-    from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
-
     parent = TraceContextTextMapPropagator().extract({"traceparent": os.environ.get("TRACEPARENT", "")})
     root = tracer.start_span(f"{PROGRAM}.cli", parent, attributes=attributes, start_time=activity.started)
     for name, when in activity.phases:

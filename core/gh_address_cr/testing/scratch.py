@@ -13,7 +13,7 @@ import pytest
 
 from gh_address_cr import hookimpl
 from gh_address_cr.api import App, Plugins, ReviewResult, ReviewSettings, Session, open_session, review
-from gh_address_cr.state_files import STATE_VARIABLE
+from gh_address_cr.support.state_files import STATE_VARIABLE
 
 
 class Sandbox:

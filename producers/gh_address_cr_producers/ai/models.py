@@ -1,21 +1,24 @@
 """Turns `PROVIDER:ID` names into models. An SDK takes up to a second to import, so only those in use are loaded."""
 
-from __future__ import annotations
-
 import gc
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 from urllib.parse import urlsplit
 
 import attrs
+lazy from pydantic_ai.models import Model
+lazy from pydantic_ai.models.anthropic import AnthropicModel
+lazy from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
+lazy from pydantic_ai.models.openrouter import OpenRouterModel
+lazy from pydantic_ai.providers.anthropic import AnthropicProvider
+lazy from pydantic_ai.providers.openai import OpenAIProvider
+lazy from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+lazy from pydantic_ai.providers.openrouter import OpenRouterProvider
 
 from gh_address_cr.api import Failure, bad_input, keep_secret, missing_extra
-
-if TYPE_CHECKING:
-    from pydantic_ai.models import Model
 
 Wire = Literal["responses", "chat", "openrouter", "anthropic"]
 
@@ -118,9 +121,6 @@ def _checked_url(url: str) -> str:
 
 
 def _anthropic(endpoint: Endpoint) -> Model:
-    from pydantic_ai.models.anthropic import AnthropicModel
-    from pydantic_ai.providers.anthropic import AnthropicProvider
-
     provider = AnthropicProvider(api_key=endpoint.key, base_url=endpoint.url)
     if endpoint.provider == "anthropic":
         return AnthropicModel(endpoint.id, provider=provider, settings={"max_tokens": LONGEST_ANSWER, "cache": True})
@@ -134,20 +134,11 @@ def _anthropic(endpoint: Endpoint) -> Model:
 
 
 def _openai(endpoint: Endpoint) -> Model:
-    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
-
     if endpoint.wire == "responses":
-        from pydantic_ai.providers.openai import OpenAIProvider
-
         unstored = OpenAIResponsesModelSettings(openai_store=False)
         return OpenAIResponsesModel(endpoint.id, provider=OpenAIProvider(endpoint.url, endpoint.key), settings=unstored)
     if endpoint.wire == "openrouter":
-        from pydantic_ai.models.openrouter import OpenRouterModel
-        from pydantic_ai.providers.openrouter import OpenRouterProvider
-
         router = OpenRouterProvider(api_key=endpoint.key, base_url=endpoint.url)
         return OpenRouterModel(endpoint.id, provider=router, settings={"cache": True})
-    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
-
     server = OpenAICompatibleProvider("compatible", base_url=endpoint.url, api_key=endpoint.key)
     return OpenAIChatModel(endpoint.id, provider=server)

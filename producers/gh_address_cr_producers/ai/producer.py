@@ -9,6 +9,7 @@ import click
 
 from gh_address_cr.api import Context, Report, ReviewRequest
 from gh_address_cr_producers.ai.settings import Bounds, load_settings
+lazy from gh_address_cr_producers.ai.reviewer import review
 
 _BOUNDS = {
     "max_tokens": "Model tokens, in and out, for the whole review.",
@@ -47,6 +48,4 @@ class AiProducer:
         return bool(options.get("model") or options.get("model_base_url"))
 
     def produce(self, request: ReviewRequest) -> Report:
-        from gh_address_cr_producers.ai.reviewer import review
-
         return review(request, load_settings(request.options, self._context))

@@ -6,6 +6,7 @@ The layouts come from public comments and are no contract, so only known boilerp
 from importlib import import_module
 
 from gh_address_cr.api import Posting, Reading
+lazy from gh_address_cr_producers.bots.markup import read_with
 
 LOGINS = {
     "coderabbit": "coderabbitai",
@@ -27,8 +28,6 @@ class BotReader:
         body = self._own_part(posting)
         if not body:
             return None
-        from gh_address_cr_producers.bots.markup import read_with
-
         return read_with(import_module(f"{__name__}.{self.name}").read, body, posting.place)
 
     def _own_part(self, posting: Posting) -> str:

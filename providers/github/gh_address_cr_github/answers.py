@@ -1,7 +1,5 @@
 """What GitHub answered: GraphQL's data and errors, and the signals of a rate limit."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple

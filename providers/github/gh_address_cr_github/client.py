@@ -1,24 +1,20 @@
 """REST and GraphQL for one repository's token. Reads are retried; a write with an unknown outcome never is."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
+
+lazy from requests import Response
 
 from gh_address_cr.api import Context, Failure, UnknownOutcome, digest, keep_secret, operation
 from gh_address_cr_github import failures
 from gh_address_cr_github.answers import Answer, Limit, Node, Problem, is_limit, is_too_quick
 from gh_address_cr_github.hosts import api_urls
 from gh_address_cr_github.pace import FIRST_BACKOFF, LONGEST_WAIT, MOST_MUTATIONS, Pace
-
-if TYPE_CHECKING:
-    from requests import Response
-
-    from gh_address_cr_github.transport import Session
+lazy from gh_address_cr_github.transport import Session, Unreachable
 
 _READ_PAUSES = (0.2, 0.5, 1.0)  # Seconds before each further try.
 _LIMIT_TRIES = 5
@@ -40,8 +36,6 @@ class Server:
         self._lock = threading.Lock()
 
     def session(self) -> Session:
-        from gh_address_cr_github.transport import Session
-
         with self._lock:
             self._session = self._session or Session(self.certificates)
             return self._session
@@ -67,7 +61,7 @@ class _Request(NamedTuple):
 
 
 class _Result(NamedTuple):
-    response: Response
+    response: "Response"  # noqa: UP037  (A class reads its fields' types at once, which would load requests.)
     answer: Answer = Answer({}, ())  # Empty for REST.
 
     @property
@@ -213,8 +207,6 @@ class Client:
         return f"holds/{digest(self.token())}/{what}"
 
     def _call(self, request: _Request) -> _Result:
-        from gh_address_cr_github.transport import Unreachable
-
         session, token = self.server.session(), self.token()
         try:
             with operation("forge.write" if request.is_write else "forge.read") as timed:

@@ -14,6 +14,7 @@ from urllib.parse import urlencode, urljoin, urlsplit
 import requests
 from requests.adapters import HTTPAdapter
 from requests.auth import AuthBase
+lazy from requests_oauthlib import OAuth1
 
 from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.api import Failure, UnknownOutcome, bad_input, excerpt, keep_secret, operation, redact
@@ -157,8 +158,6 @@ def _signer(consumer_key: str, env: Mapping[str, str]) -> AuthBase | None:
     if not (token and secret):
         message = "Only one of LP_ACCESS_TOKEN and LP_ACCESS_SECRET is set."
         raise Failure(AUTH_FAILED, message, "Set both, or neither.", waiting_on="launchpad_auth")
-    from requests_oauthlib import OAuth1
-
     keep_secret(token)
     keep_secret(secret)
     signer: AuthBase = OAuth1(consumer_key, "", token, secret, signature_method="PLAINTEXT")

@@ -1,12 +1,9 @@
 """`launchpad login`: Launchpad's OAuth token exchange."""
 
-from __future__ import annotations
-
 import shlex
 import sys
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TYPE_CHECKING
 from urllib.parse import parse_qs, urlencode
 
 import click
@@ -15,9 +12,8 @@ import platformdirs
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import Failure, bad_input, keep_secret
 from gh_address_cr.cli.kit import Invocation, pass_invocation
-
-if TYPE_CHECKING:
-    from gh_address_cr_launchpad.client import Client
+lazy from gh_address_cr_launchpad.client import AUTH_FAILED, LOGIN, Client
+lazy from gh_address_cr_launchpad.entries import unreadable_reply
 
 
 @click.group()
@@ -44,8 +40,6 @@ def login(invocation: Invocation, output: Path | None) -> None:
     Example:
       gh-address-cr launchpad login --output ~/.launchpad.env
     """
-    from gh_address_cr_launchpad.client import Client
-
     client = Client({name: invocation.env.get(name, "") for name in ("LP_API_ROOT", "LP_CONSUMER_KEY")})
     token, secret = _exchange(client, "+request-token")
     page = f"{client.instance.web()}/+authorize-token?{urlencode({'oauth_token': token})}"
@@ -61,9 +55,6 @@ def login(invocation: Invocation, output: Path | None) -> None:
 
 
 def _exchange(client: Client, page: str, secret: str = "", **more: str) -> tuple[str, str]:
-    from gh_address_cr_launchpad.client import AUTH_FAILED, LOGIN
-    from gh_address_cr_launchpad.entries import unreadable_reply
-
     form = {"oauth_consumer_key": client.consumer_key, "oauth_signature_method": "PLAINTEXT", **more}
     try:
         reply = parse_qs(client.post_form(f"{client.instance.web()}/{page}", form | {"oauth_signature": f"&{secret}"}))

@@ -1,20 +1,16 @@
 """The provider. Every pull request command makes one, so what sends requests is imported on first use."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target, bad_input
 from gh_address_cr_launchpad.instance import NAME, Instance, instance_named_by
-
-if TYPE_CHECKING:
-    from gh_address_cr_launchpad.client import Client
-    from gh_address_cr_launchpad.fetching import Fetcher
-    from gh_address_cr_launchpad.proposals import Proposals
+lazy from gh_address_cr_launchpad.client import Client
+lazy from gh_address_cr_launchpad.fetching import Fetcher
+lazy from gh_address_cr_launchpad.listing import look_up, proposed_from, proposed_into
+lazy from gh_address_cr_launchpad.proposals import Proposals
 
 _VARIABLES = ("LP_ACCESS_TOKEN", "LP_ACCESS_SECRET", "LP_CONSUMER_KEY", "LP_API_ROOT")
 
@@ -28,20 +24,14 @@ class LaunchpadProvider:
 
     @cached_property
     def client(self) -> Client:
-        from gh_address_cr_launchpad.client import Client
-
         return Client(self._context.env)
 
     @cached_property
     def _proposals(self) -> Proposals:
-        from gh_address_cr_launchpad.proposals import Proposals
-
         return Proposals(self.client, self._context.checkout)
 
     @cached_property
     def _fetcher(self) -> Fetcher:
-        from gh_address_cr_launchpad.fetching import Fetcher
-
         return Fetcher(self.client, self._proposals)
 
     def parse(self, words: Sequence[str]) -> Target | None:
@@ -66,8 +56,6 @@ class LaunchpadProvider:
         return next(iter(self._instance.remotes(name)), None)
 
     def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
-        from gh_address_cr_launchpad.listing import proposed_from, proposed_into
-
         if branch is None:
             return proposed_into(self.client, repository)
         remotes = self._instance.remotes(self._context.checkout) if self._context.checkout else []
@@ -90,8 +78,6 @@ class LaunchpadProvider:
         ours = repository if repository and repository.provider == NAME else None
         if not (ours or any(self._context.env.get(name) for name in _VARIABLES)):
             return
-        from gh_address_cr_launchpad.listing import look_up
-
         check = "launchpad_auth"
         try:
             anonymous = f"No token, so public proposals can only be read. To write, run: {PROGRAM} launchpad login"

@@ -1,19 +1,12 @@
 """The entry point."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from gh_address_cr import hookimpl
-
-if TYPE_CHECKING:
-    from gh_address_cr.api import Context, Provider
+lazy from gh_address_cr.api import Context, Provider
+lazy from gh_address_cr_local.provider import LocalProvider
 
 
 @hookimpl
 def gh_address_cr_providers(context: Context) -> list[Provider]:
-    from gh_address_cr_local.provider import LocalProvider
-
     return [LocalProvider(context)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
+lazy from urllib.request import url2pathname
 
 import attrs
 
@@ -110,8 +111,6 @@ class LocalProvider:
 
 
 def _branch_at(url: str) -> Branch:
-    from urllib.request import url2pathname  # It imports much of the HTTP stack.
-
     parts = urlsplit(url)
     base, _, name = unquote(parts.fragment).partition("...")
     root = Path(url2pathname(parts.path))

@@ -1,28 +1,25 @@
 """What the service's commands share. `--help` imports them all, so they import the service only when they run."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
+lazy import platformdirs
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.cli.kit import Invocation, output_flags
+lazy from gh_address_cr.api import missing_extra
+lazy from gh_address_cr_service.service import Service
 
-if TYPE_CHECKING:
-    from gh_address_cr_service.service import Service
-
-_F = TypeVar("_F", bound=Callable[..., Any])
 _CONFIG = "gh_address_cr_service.config"
 _VARIABLE = "GH_ADDRESS_CR_SERVICE_CONFIG"
 _NEEDS = ("dbos", "flask", "jwt", "mcp", "pydantic_ai", "sqlalchemy", "tomlkit", "waitress", "wcmatch")
 
 
-def service_options[F: Callable[..., Any]](command: _F) -> _F:
+def service_options[F: Callable[..., Any]](command: F) -> F:
     """--config and the output flags, which may come before or after a subcommand."""
 
     def keep_config(ctx: click.Context, option: click.Parameter, path: Path | None) -> None:
@@ -40,20 +37,14 @@ def service_options[F: Callable[..., Any]](command: _F) -> _F:
 
 
 def check_extra() -> None:
-    from gh_address_cr.api import missing_extra
-
     if not all(map(find_spec, _NEEDS)):
         raise missing_extra("service")
 
 
 def open_service(invocation: Invocation, *, dry_folder: Path | None = None) -> Service:
     """Call it before importing anything else of the service: it says in one line if the extra is missing."""
-    import platformdirs
-
     check_extra()
     invocation.mode = invocation.mode or "human"
-    from gh_address_cr_service.service import Service
-
     # Never a file of the working directory, which may be a pull request's checkout.
     default = invocation.env.get(_VARIABLE) or platformdirs.user_config_path(PROGRAM, appauthor=False) / "service.toml"
     path = click.get_current_context().meta.get(_CONFIG) or Path(default)

@@ -3,9 +3,12 @@
 from typing import Any
 
 import click
+lazy import attrs
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
+lazy from gh_address_cr_service.lanes import documents, flow, naming, people, records, reports, routing, tool
+lazy from gh_address_cr_service.lanes.tool import LABELS
 
 _USER = "GH_ADDRESS_CR_USER"
 _WHO = f"Who you are. [default: ${_USER}, else your login on the forge]"
@@ -40,10 +43,6 @@ def preview(invocation: Invocation, words: tuple[str, ...]) -> None:
       gh-address-cr lanes preview https://github.com/acme/widgets/pull/7
     """
     service = open_service(invocation)
-    import attrs
-
-    from gh_address_cr_service.lanes import routing
-
     found = routing.preview(service, routing.target_of(service, " ".join(words)))
     documents, lines = [], [f"{found.target}: {found.change.title}"]
     for route in found.routes:
@@ -73,8 +72,6 @@ def submit(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
       gh-address-cr lanes submit https://github.com/acme/widgets/pull/7
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import documents, flow, naming, records, routing
-
     target = routing.target_of(service, " ".join(words))
     submission, is_new = records.find_submission(service, target), False
     if not submission:
@@ -115,8 +112,6 @@ def report(
       gh-address-cr lanes report https://github.com/acme/widgets/pull/7 wait_author -m "Round the total."
       gh-address-cr lanes report 3 done --round 2
     """
-    from gh_address_cr_service.lanes import tool
-
     *subject, given = (*words, status or "") if status or not words else words
     status = given.lower().replace("-", "_")
     token = invocation.env.get(tool.ASSIGNMENT_VARIABLE)
@@ -129,8 +124,6 @@ def report(
     invocation.mode = invocation.mode or "human"
     if not (receipt := not subject and tool.report_to_host(invocation.env, status)):
         service = open_service(invocation)
-        from gh_address_cr_service.lanes import naming, reports
-
         if subject:
             submission, threads = naming.threads_named(service, subject, lane)
             name = naming.caller(service, name, submission.url)
@@ -157,8 +150,6 @@ def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, not
       gh-address-cr lanes remind https://github.com/acme/widgets/pull/7 -m "The total is rounded now."
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import documents, flow, naming
-
     submission = naming.submission_named(service, words)
     submission = flow.remind(service, submission, naming.caller(service, name, submission.url), note)
     asked = ", ".join(f"{each.reviewer} ({each.lane})" for each in submission.assignments)
@@ -179,8 +170,6 @@ def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
       gh-address-cr lanes delete https://github.com/acme/widgets/pull/7
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import documents, flow, naming
-
     submission = naming.submission_named(service, words)
     submission = flow.delete(service, submission, naming.caller(service, name, submission.url))
     threads = ", ".join(str(each.id) for each in submission.assignments)
@@ -203,9 +192,6 @@ def list_submissions(invocation: Invocation, /, **given: Any) -> None:
       gh-address-cr lanes list --reviewer maintainer --status needs_review
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import documents, records
-    from gh_address_cr_service.lanes.tool import LABELS
-
     found = records.list_submissions(service, records.Filter(**{key: value for key, value in given.items() if value}))
     header = ("PULL REQUEST", "FORGE", "ROUND", "THREAD", "LANE", "REVIEWER", "STATUS", "DELIVERY", "NOTE")
     rows = [
@@ -240,9 +226,6 @@ def thread(invocation: Invocation, words: tuple[str, ...], lane: str | None) -> 
       gh-address-cr lanes thread 3
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import documents, naming, records
-    from gh_address_cr_service.lanes.tool import LABELS
-
     submission, threads = naming.threads_named(service, words, lane)
     assignment = naming.only_thread(submission, threads)
     messages, blocks = [], [f"{submission}, {assignment.lane}: {LABELS[assignment.status]}"]
@@ -272,8 +255,6 @@ def assignment(invocation: Invocation, words: tuple[str, ...], name: str | None,
       gh-address-cr lanes assignment 3 --as maintainer
     """
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import naming, reports
-
     submission, threads = naming.threads_named(service, words, lane)
     name = naming.caller(service, name, submission.url)
     own = naming.only_thread(submission, threads, name)
@@ -298,8 +279,6 @@ def token(invocation: Invocation, name: str | None, admin: bool, revoke: bool) -
     if (admin and revoke) or (name is None and (admin or revoke)):
         raise click.UsageError("Give a NAME, and at most one of --admin and --revoke.")
     service = open_service(invocation)
-    from gh_address_cr_service.lanes import people
-
     if name is None:
         rows = [(each.name, each.is_admin, moment(each.created_at)) for each in people.list_people(service)]
         text = columns([("NAME", "ADMIN", "CREATED"), *rows]) if rows else "Nobody has a token."

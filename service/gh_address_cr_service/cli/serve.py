@@ -1,16 +1,13 @@
 """`serve` and `mcp`."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import check_extra, open_service, service_options
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.service import Service
+lazy from gh_address_cr_service.mcp_server import serve_stdio
+lazy from gh_address_cr_service.service import Service
+lazy from gh_address_cr_service.web.server import start_dashboard
+lazy from gh_address_cr_service.worker import Worker, leave, stop_on_signals
 
 
 @click.command()
@@ -27,9 +24,6 @@ def serve(invocation: Invocation, host: str | None, port: int | None) -> None:
       gh-address-cr serve --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.web.server import start_dashboard
-    from gh_address_cr_service.worker import Worker, leave, stop_on_signals
-
     stop_on_signals(service)
     worker, settings = Worker(service), service.config.dashboard
     url = start_dashboard(service, host or settings.host, settings.port if port is None else port)
@@ -52,8 +46,6 @@ def mcp(invocation: Invocation) -> None:
       gh-address-cr mcp
     """
     check_extra()
-    from gh_address_cr_service.mcp_server import serve_stdio
-
     context = click.get_current_context()
 
     def connect() -> Service:

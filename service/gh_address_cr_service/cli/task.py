@@ -1,17 +1,15 @@
 """`task`: read-only reviews of a pull request or an issue, which wait for a person to accept them."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.service import Service
-    from gh_address_cr_service.tasks.records import Task, Verdict
+lazy from gh_address_cr.api import Failure
+lazy from gh_address_cr_service.service import Service
+lazy from gh_address_cr_service.tasks.flow import accept_task, cancel_task, create_task, run_task
+lazy from gh_address_cr_service.tasks.records import Task, Verdict, converter, list_tasks, load_task, workspace_of
 
 _NEXT = {"new": "A running `watch` reviews it, or use `task run {}`.", "accept": "If it will do: `task accept {}`."}
 _id = click.argument("number", metavar="ID", type=int)
@@ -42,8 +40,6 @@ def create(invocation: Invocation, text: tuple[str, ...]) -> None:
       gh-address-cr task create 'Check https://github.com/acme/widgets/pull/12' --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.tasks.flow import create_task
-
     _show(invocation, service, create_task(service, " ".join(text)))
 
 
@@ -59,10 +55,6 @@ def run(invocation: Invocation, number: int) -> None:
       gh-address-cr task run 1 --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr.api import Failure
-    from gh_address_cr_service.tasks.flow import run_task
-    from gh_address_cr_service.tasks.records import load_task
-
     try:
         _show(invocation, service, run_task(service, number))
     except Failure as failure:
@@ -82,8 +74,6 @@ def show(invocation: Invocation, number: int) -> None:
       gh-address-cr task show 1 --json --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.tasks.records import load_task
-
     _show(invocation, service, load_task(service, number))
 
 
@@ -98,8 +88,6 @@ def list_(invocation: Invocation) -> None:
       gh-address-cr task list --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.tasks.records import list_tasks
-
     tasks = list_tasks(service)
     rows = [(each.id, each.state, each.url, each.verdict.verdict if each.verdict else each.reason) for each in tasks]
     text = columns([("ID", "STATE", "URL", "OUTCOME"), *rows]) if rows else "There are no tasks."
@@ -118,8 +106,6 @@ def accept(invocation: Invocation, number: int) -> None:
       gh-address-cr task accept 1 --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.tasks.flow import accept_task
-
     _show(invocation, service, accept_task(service, number))
 
 
@@ -135,14 +121,10 @@ def cancel(invocation: Invocation, number: int) -> None:
       gh-address-cr task cancel 1 --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.tasks.flow import cancel_task
-
     _show(invocation, service, cancel_task(service, number))
 
 
 def _document(service: Service, subject: Task) -> dict[str, Any]:
-    from gh_address_cr_service.tasks.records import converter, workspace_of
-
     workspace = workspace_of(service, subject.id)
     return {
         "id": subject.id,

@@ -1,19 +1,14 @@
 """`watch` and `watch status`."""
 
-from __future__ import annotations
-
 import tempfile
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.watch.states import Pull, RepositoryState
+lazy from gh_address_cr_service.watch.states import Pull, RepositoryState, watch_states
 
 _NOTHING_POLLED = 5
 
@@ -52,8 +47,6 @@ def status(invocation: Invocation) -> None:
       gh-address-cr watch status --config service.toml
     """
     service = open_service(invocation)
-    from gh_address_cr_service.watch.states import watch_states
-
     states = watch_states(service)
     document = {
         "repositories": [{"name": s.name, "polled_at": moment(s.polled_at), "error": s.error or None} for s in states],

@@ -24,6 +24,8 @@ from gh_address_cr_service.lanes.rules import login_of
 from gh_address_cr_service.lanes.tool import NEEDS_REVIEW, STATUS_TOOL
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
+lazy from gh_address_cr_service.jobs import SHARED, backoff
+lazy from gh_address_cr_service.lanes.reviewers import WAYS
 
 _MOST_ATTEMPTS = 8
 _LONGEST_FIRST_WAIT = 10
@@ -64,8 +66,6 @@ class Courier:
 
 def deliver(service: Service, thread: int, round: int, attempt: int) -> None:
     """The job."""
-    from gh_address_cr_service.lanes.reviewers import WAYS
-
     errand = Errand(service, thread, round)
     if errand.is_superseded() or errand.assignment.delivery in ("delivered", "failed"):
         return
@@ -131,8 +131,6 @@ class Errand:
         log("delivered", pull=self.submission.url, lane=self.assignment.lane, round=self.round)
 
     def fail(self, failure: Failure, attempt: int) -> None:
-        from gh_address_cr_service.jobs import backoff
-
         error, is_stopping = explain(failure), self.service.stopping.is_set()
 
         def give_up(connection: sa.Connection, now: Assignment) -> None:
@@ -166,8 +164,6 @@ class Errand:
 
 def _queue(assignment: Assignment, repository: str) -> dict[str, Any]:
     """Agents take their turn among the reviews, so that no notification waits behind them."""
-    from gh_address_cr_service.jobs import SHARED
-
     return {"key": f"thread/{assignment.id}"} if assignment.kind == "person" else {"key": repository, "queue": SHARED}
 
 

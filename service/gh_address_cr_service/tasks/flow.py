@@ -10,6 +10,8 @@ from gh_address_cr_service.tables import tasks
 from gh_address_cr_service.tasks.guard import NO_URL, Clearance, guard
 from gh_address_cr_service.tasks.links import find_links
 from gh_address_cr_service.tasks.records import Task, converter, list_tasks, load_task, move, workspace_of
+lazy from gh_address_cr_service.jobs import backoff
+lazy from gh_address_cr_service.tasks.judging import judge
 
 _UNREVIEWED = ("new", "review")
 _ENDED = ("done", "cancelled")
@@ -61,8 +63,6 @@ def cancel_task(service: Service, number: int) -> Task:
 
 def tend_tasks(service: Service) -> None:
     """A worker's part: start what may run, and remove this machine's workspaces of tasks that ended elsewhere."""
-    from gh_address_cr_service.jobs import backoff
-
     is_due = tasks.c.state.in_(_UNREVIEWED) & (tasks.c.job == "") & (tasks.c.attempts < _MOST_ATTEMPTS)
     for task in list_tasks(service, is_due, tasks.c.reason_code != NO_URL):
         try:
@@ -97,8 +97,6 @@ def _clear(service: Service, task: Task) -> Clearance:
 
 
 def _review(service: Service, task: Task, clearance: Clearance) -> None:
-    from gh_address_cr_service.tasks.judging import judge  # It loads the models' library.
-
     def is_cancelled() -> bool:
         return service.stopping.is_set() or load_task(service, task.id).state != "review"
 

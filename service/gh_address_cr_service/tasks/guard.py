@@ -1,12 +1,10 @@
 """Decides whether a task may run. It sends no request."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -14,9 +12,7 @@ from gh_address_cr.api import Failure, Repository, bad_input, keep_secret
 from gh_address_cr_producers.ai.models import endpoints
 from gh_address_cr_service.credentials import read_secret
 from gh_address_cr_service.tasks.links import Link, find_links
-
-if TYPE_CHECKING:
-    from gh_address_cr_service.service import Setup
+lazy from gh_address_cr_service.service import Setup
 
 NO_URL = "TASK_URL_MISSING"
 

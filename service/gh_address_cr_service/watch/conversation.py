@@ -37,6 +37,7 @@ from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import commands, pulls
 from gh_address_cr_service.watch.reviews import print_plan, sink_of
 from gh_address_cr_service.watch.states import change, is_over_budget, load_pull, spend
+lazy from gh_address_cr_service.asking import TRUST, ask
 
 Turn = sa.Row[Any]  # A row of `commands`.
 
@@ -157,8 +158,6 @@ class _Answer:
 
     def _ask(self, instructions: str, prompt: str, workspace: Workspace) -> str | None:
         """None if the day's tokens do not reach."""
-        from gh_address_cr_service.asking import TRUST, ask  # It takes a second, and 60 MB.
-
         service = self._service
         options = load_pull(service, self._key).model_options(service.config, self._watched)
         try:

@@ -1,0 +1,1 @@
+"""Decisions on feedback, and their evidence."""

@@ -1,0 +1,60 @@
+"""The input of `answer`: `T1,T2 fix: What changed.`, continued by indented lines."""
+
+import re
+import textwrap
+from typing import cast
+
+from gh_address_cr.model.decisions import WORDS, Proposal, Word
+from gh_address_cr.support.errors import Failure, bad_input
+
+MOST_CHARACTERS = 10_000_000
+_NAME = r"[^\s,]++"
+_LINE = re.compile(
+    rf"(?P<names>{_NAME}(?:\s*+,\s*+{_NAME}|\s++[tfrc]\d++\b)*+),?\s++(?P<word>[a-z]++)\s*+(?::(?P<text>.*)|\.?)", re.I
+)
+_FORM = f"Write `T1,T2 fix: What changed.`, and indent further lines. The words are {', '.join(WORDS)}."
+
+
+def parse_answers(text: str) -> list[Proposal]:
+    """Blank lines, and lines that start with `#`, are passed over."""
+    if len(text) > MOST_CHARACTERS:
+        raise _invalid(f"The answers are longer than the limit of {MOST_CHARACTERS:,} characters.")
+    entries: list[tuple[int, re.Match[str], list[str]]] = []
+    for number, line in enumerate(re.split(r"\r\n|\r|\n", textwrap.dedent(text.replace("\r\n", "\n"))), 1):
+        if line.startswith("#"):
+            continue
+        if entries and (not line or line[0].isspace()):
+            _refuse_swallowed(number, line)
+            entries[-1][2].append(line.rstrip())
+        elif line.strip():
+            entries.append((number, _head(number, line.strip()), []))
+    if not entries:
+        raise _invalid("No answer was given.")
+    return [proposal for entry in entries for proposal in _proposals(*entry)]
+
+
+def _head(number: int, line: str) -> re.Match[str]:
+    found = _LINE.fullmatch(line)
+    if not found:
+        raise _invalid(f"Line {number}: cannot read {line[:60]!r}.")
+    if found["word"].lower() not in WORDS:
+        raise _invalid(f"Line {number}: {found['word']!r} is no decision.")
+    return found
+
+
+def _refuse_swallowed(number: int, line: str) -> None:
+    """An answer that was indented by mistake would be posted as part of the one before."""
+    found = _LINE.fullmatch(line.strip())
+    if found and found["word"].lower() in WORDS and re.match(r"[tfrc]\d+\b|[\w-]+:\S", found["names"], re.I):
+        message = f"Line {number} is indented, but reads like an answer of its own."
+        raise bad_input("INVALID_ANSWER", message, "Remove the indent, or reword it.")
+
+
+def _proposals(number: int, head: re.Match[str], rest: list[str]) -> list[Proposal]:
+    text = "\n".join(((head["text"] or "").strip(), textwrap.dedent("\n".join(rest)))).strip()
+    word = cast(Word, head["word"].lower())
+    return [Proposal(name, word, text, origin=f"Line {number}") for name in head["names"].replace(",", " ").split()]
+
+
+def _invalid(message: str) -> Failure:
+    return bad_input("INVALID_ANSWER", message, _FORM)

@@ -1,0 +1,120 @@
+"""`answer` and `revalidate`."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import attrs
+import click
+
+from gh_address_cr.answer import deciding
+from gh_address_cr.answer.lines import parse_answers
+from gh_address_cr.answer.validation import RUN_SECONDS, Run, parse_validation
+from gh_address_cr.cli.editor import answers_from_editor
+from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.model.decisions import FIXES
+from gh_address_cr.output import wire
+from gh_address_cr.output.publication import remaining, show_publication, sink_option
+from gh_address_cr.publish import publishing
+from gh_address_cr.support.inputs import read_text
+
+
+def validation_options[F: Callable[..., Any]](command: F) -> F:
+    for option in (
+        click.option(
+            "--run-timeout",
+            type=click.FloatRange(0, min_open=True),
+            default=RUN_SECONDS,
+            metavar="SECONDS",
+            help="The limit for each --run (30 minutes).",
+        ),
+        click.option(
+            "--validation",
+            "--validation-cmd",
+            "validations",
+            multiple=True,
+            metavar="CMD=RESULT",
+            help="A run that you report.",
+        ),
+        click.option("--run", "runs", multiple=True, metavar="CMD", help="Run this at the head, as verified evidence."),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@target_argument()
+@click.option("-m", "--message", "messages", multiple=True, metavar="LINE", help="One answer. Repeat it for more.")
+@click.option("--input", "file", metavar="FILE|-", help="A file of answers.")
+@validation_options
+@click.option("--commit", "commits", multiple=True, metavar="SHA", help="Cite this, not the commits that we find.")
+@sink_option
+@click.option("--no-publish", is_flag=True, help="Only decide. `agent publish` sends the replies later.")
+@click.option("--agent-id", default="agent", metavar="ID", help="Who decides, where agents hold leases.")
+@pass_invocation
+def answer(
+    invocation: Invocation,
+    words: Sequence[str],
+    messages: Sequence[str],
+    file: str | None,
+    runs: tuple[str, ...],
+    validations: Sequence[str],
+    run_timeout: float,
+    commits: tuple[str, ...],
+    sink: str | None,
+    no_publish: bool,
+    agent_id: str,
+) -> int:
+    """Decide on feedback, and publish the replies as one review.
+
+    A line is ALIASES WORD: TEXT, and indented lines continue it. The words are fix, trivial, reject, clarify,
+    defer, ask and ack. On a terminal, with no -m or --input, your editor opens on the open items.
+
+    \b
+    Example:
+      gh-address-cr answer -m 'T1,T2 fix: Guarded both loads.' -m 'T3 reject: It is checked above.' --run pytest
+    """
+    if messages and file:
+        raise click.UsageError("Give the answers with -m or with --input, not both.")
+    if no_publish and sink:
+        raise click.UsageError("--no-publish and --sink exclude each other.")
+    reported = tuple(map(parse_validation, validations))
+    run = Run(runs, run_timeout) if runs else None
+    session = invocation.open(words, sink=sink)
+
+    def decide(text: str) -> int:
+        proposals = [
+            attrs.evolve(each, agent=agent_id, commits=commits, validations=reported if each.word in FIXES else ())
+            for each in parse_answers(text)
+        ]
+        if not no_publish:
+            return show_publication(invocation, publishing.answer(session, proposals, run=run, sink=sink))
+        decided = [decision.item for decision in deciding.decide(session, proposals, run=run).decisions]
+        document = {"status": "ANSWERS_ACCEPTED", **wire.names(session.target), "item_ids": decided}
+        document |= remaining(session.view())
+        invocation.emit(document, f"{session.target}: accepted {len(decided)}.\n{document['next_action']}")
+        return 0
+
+    if file or messages:
+        return decide(read_text(file, "INVALID_ANSWER") if file else "\n".join(messages))
+    return answers_from_editor(invocation, session, decide)
+
+
+@click.command()
+@target_argument()
+@validation_options
+@pass_invocation
+def revalidate(
+    invocation: Invocation, words: Sequence[str], runs: tuple[str, ...], validations: Sequence[str], run_timeout: float
+) -> None:
+    """Give every published fix one fresh validation, as after a restack.
+
+    \b
+    Example:
+      gh-address-cr revalidate --run pytest
+    """
+    session = invocation.open(words)
+    reported = list(map(parse_validation, validations))
+    items = deciding.revalidate(session, reported, run=Run(runs, run_timeout) if runs else None)
+    document = {"status": "REVALIDATED", **wire.names(session.target), "item_ids": [item.id for item in items]}
+    document |= remaining(session.view())
+    invocation.emit(document, f"{session.target}: revalidated {len(items)}.\n{document['next_action']}")

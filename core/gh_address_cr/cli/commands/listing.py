@@ -1,0 +1,52 @@
+"""`address` and `threads`."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import click
+
+from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.output.summary import Layout, show_summary
+from gh_address_cr.session import session as sessions
+
+lean_option = click.option("--lean", "--summary", is_flag=True, help="Leave out texts, files and unneeded templates.")
+
+
+@click.command()
+@target_argument()
+@lean_option
+@pass_invocation
+def address(invocation: Invocation, words: Sequence[str], lean: bool) -> int:
+    """List the feedback that needs an answer, and the next command.
+
+    \b
+    Example:
+      gh-address-cr address acme/widgets 7 --human
+    """
+    return show_listing(invocation, words, "address", lean)
+
+
+@click.command()
+@target_argument()
+@lean_option
+@pass_invocation
+def threads(invocation: Invocation, words: Sequence[str], lean: bool) -> int:
+    """List every thread, with its whole conversation.
+
+    \b
+    Example:
+      gh-address-cr threads acme/widgets 7
+    """
+    return show_listing(invocation, words, "threads", lean)
+
+
+def show_listing(invocation: Invocation, words: Sequence[str], style: Literal["address", "threads"], lean: bool) -> int:
+    check_lean(invocation, lean)
+    session = invocation.open(words)
+    view = sessions.address(session, files=not lean and invocation.mode != "human")
+    return show_summary(invocation, session, view, Layout(style=style, lean=lean))
+
+
+def check_lean(invocation: Invocation, lean: bool) -> None:
+    if lean and invocation.mode == "human":
+        raise click.UsageError("--lean and --human exclude each other.")

@@ -1,0 +1,54 @@
+"""The one JSON shape of every failure."""
+
+from typing import Any
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.model.forge import Target
+from gh_address_cr.output import wire
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
+from gh_address_cr.support.text import redact
+
+# What an agent can put right by itself. Anything else is the environment's, or the target's.
+_OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "fixer", "resolve_axis")
+
+
+def failure_document(failure: Failure, target: Target | None, status: str | None = None) -> dict[str, Any]:
+    """*status* is the command's own word for a refusal."""
+    advice, is_own_work = redact(str(failure)), _is_own_work(failure)
+    # With no command that clears it, this one says how things stand.
+    look = command(target, "address") if is_own_work or failure.waiting_on == "pr_scope" else f"{PROGRAM} doctor"
+    if failure.waiting_on in ("pr_scope", "session"):
+        status = "FAILED"  # The command never got as far as refusing anything.
+    return {
+        "status": failure.status or status or ("FAILED" if failure.exit_code == BAD_INPUT else "BLOCKED"),
+        "reason_code": failure.code,
+        "waiting_on": failure.waiting_on,
+        "exit_code": failure.exit_code,
+        "next_action": advice,
+        **wire.names(target),
+        "remediation": {"summary": redact(failure.remedy or failure.message), "command": failure.command or look},
+        "item_id": None,
+        "item_kind": None,
+        "artifact_path": None,
+        "counts": dict.fromkeys(wire.SUMMARY_COUNTS),
+        "primary_action": {
+            "kind": "resolve" if is_own_work else "repair_environment",
+            "command": None,
+            "item_id": None,
+            "why_now": redact(failure.message),
+            "requires_human": not is_own_work,
+        },
+        "context": {},
+        "commands": wire.templates(target),
+        **failure.details,
+    }
+
+
+def _is_own_work(failure: Failure) -> bool:
+    waiting_on = failure.waiting_on or ""
+    if waiting_on in _OWN_WORK or waiting_on.endswith(("_evidence", "_response", "_input")):
+        return True
+    return failure.code == "STALE_REQUEST_CONTEXT" or (
+        failure.exit_code in (BAD_INPUT, NOT_ELIGIBLE) and waiting_on != "pr_scope"
+    )

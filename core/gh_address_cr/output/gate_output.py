@@ -1,0 +1,180 @@
+"""The gate's JSON and text."""
+
+from collections.abc import Iterator
+
+from gh_address_cr import PROGRAM
+from gh_address_cr.output import wire
+from gh_address_cr.output.screen import blocker_line
+from gh_address_cr.output.wire import Json
+from gh_address_cr.policy.gate import Blocker, Reason
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.prove.audit import Proof
+from gh_address_cr.prove.efficiency import Efficiency
+from gh_address_cr.prove.gate_run import GateRun, codes_of, counts_of, layer_code
+from gh_address_cr.prove.gating import GateResult, LayerResult
+from gh_address_cr.support.errors import BLOCKED
+
+_NO_PROOF = "This is no proof: the threads came from a snapshot file, not from the forge."
+_GUIDANCE = "Put this line in your completion report."
+_TELEMETRY = ("coverage_label", "total_events", "success_rate", "inefficiency_flags", "diagnostics")
+_LAYER_ADVICE = {
+    "closed": "is closed. Reopen it, or take it out of the stack.",
+    "draft": "is a draft. Mark it ready for review.",
+    "queued": "is in the merge queue. Wait until it has merged.",
+}
+
+
+def gate_document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
+    view, codes = run.selected.view, run.codes
+    blockers = [(result, blocker) for result in run.results for blocker in result.verdict.blockers]
+    first = next((blocker.item for _, blocker in blockers if blocker.item), None)
+    line, requirement = _summary_line(run, efficiency), run.selected.demands.checks
+    document = {
+        "status": "PASSED" if run.passed else "FAILED",
+        "reason_code": codes[0][0] if codes else None,
+        "waiting_on": codes[0][1] if codes else None,
+        "exit_code": BLOCKED if codes else 0,
+        "next_action": _next_action(run),
+        **wire.names(view.target),
+        "head_sha": view.snapshot.change.head,
+        "is_proof": run.is_proof,
+        "item_id": first and first.id,
+        "item_kind": first and wire.item_kind(first, view.target),
+        "gate_scope": "final",
+        "completion_scope": "pull_request",
+        "failure_codes": [code for code, _ in codes],
+        "counts": run.counts,
+        "check_requirement": requirement if requirement in ("all", "required") else None,
+        "blockers": [_blocker_row(result, blocker) for result, blocker in blockers],
+        "advisory_items": [item.id for result in run.results for item in result.verdict.advisory],
+        "notes": list(_notes(run)),
+        "logic_validation_signals": [
+            {
+                "item_id": b.item.id,
+                "signal_type": b.reasons[0].name.lower(),
+                "gate_effect": "blocking",
+                "explanation": b.message,
+            }
+            for _, b in blockers
+            if b.item and b.reasons[0] in wire.EVIDENCE_REASONS
+        ],
+        "reply_evidence_blockers": [
+            {"item_id": b.item.id, "thread_id": b.item.thread.id, "reason_code": wire.GATE_CODES[b.reasons[0]][0]}
+            for _, b in blockers
+            if b.item and b.item.thread and Reason.MISSING_REPLY in b.reasons
+        ],
+        "artifact_path": str(proof.path),
+        "audit_summary_sha256": proof.sha256,
+        "commands": wire.templates(view.target, gate=True),
+        **wire.stack_fields(view.snapshot),
+        "completion_summary_line": line,
+        "completion_summary": {"line": line, "markdown": f"`{line}`"},
+        "completion_summary_guidance": f"{_GUIDANCE}\n{line}",
+        "telemetry": {key: efficiency.report[key] for key in _TELEMETRY}
+        | {"report_artifact": str(proof.efficiency_path)},
+    }
+    return document | _stack_fields(run) if run.layers else document
+
+
+def gate_text(run: GateRun, document: Json, proof: Proof) -> str:
+    word, change = "PASSED" if run.passed else "BLOCKED", run.selected.view.snapshot.change
+    lines = [f"Final gate {word}" + ("" if run.is_proof else " (snapshot only, no proof)")]
+    if run.layers:
+        lines.insert(0, f"Stack segment {word}: {', '.join(f'#{r.view.target.number}' for r in run.results)}")
+    lines += [f"Pull request: {change.target} at {change.head[:7]}", *document["notes"]]
+    if run.passed and run.is_proof:
+        lines += ["Verified: 0 Unresolved Threads found", "Verified: 0 Pending Reviews found"]
+        lines += ["Verified: 0 Non-green PR Checks found"] if document["check_requirement"] else []
+    if not run.passed:
+        lines.append(f"Gate FAILED: {', '.join(document['failure_codes'])}")
+        for result in filter(lambda result: not result.passed, run.results):
+            lines += [f"In {result.view.target}:"] if run.layers else []
+            lines += map(blocker_line, result.verdict.blockers)
+        lines.append(f"Next action: {document['next_action']}")
+    if advisory := [item.name for result in run.results for item in result.verdict.advisory]:
+        lines.append(f"Advisory, not blocking: {', '.join(advisory)}")
+    lines += [
+        f"Session blocking items: {run.counts['blocking_items_count']}",
+        *(f"{key}={count}" for key, count in run.counts.items()),
+        f"reason_code={document['reason_code'] or 'PASSED'}",
+        f"exit_code={document['exit_code']}",
+        f"telemetry_coverage_label={document['telemetry']['coverage_label']}",
+        f"Efficiency report path: {proof.efficiency_path}",
+        f"Audit summary path: {proof.path}",
+        f"Audit summary sha256: {proof.sha256}",
+        "== PR Completion Summary Guidance ==",
+        document["completion_summary_guidance"],
+    ]
+    return "\n".join(lines)
+
+
+def _notes(run: GateRun) -> Iterator[str]:
+    yield from () if run.is_proof else (_NO_PROOF,)
+    for result in run.results:
+        yield from (f"{result.view.target}: {note}" if run.layers else note for note in result.notes)
+
+
+def _blocker_row(result: GateResult, blocker: Blocker) -> Json:
+    return {
+        "reason_code": wire.GATE_CODES[blocker.reasons[0]][0],
+        "pr_number": result.view.target.number,
+        "item_id": blocker.item and blocker.item.id,
+        "check": blocker.check and blocker.check.name,
+        "message": str(blocker),
+        "command": blocker.command,
+    }
+
+
+def _next_action(run: GateRun) -> str:
+    if run.passed:
+        return "Nothing is left to do." if run.is_proof else _NO_PROOF
+    layer = run.first_blocked
+    result = layer.gate if layer else run.selected
+    if layer and layer.fault != "blocked":
+        return f"{result.view.target} {_LAYER_ADVICE[str(layer.fault)]}"
+    blocker = result.verdict.blockers[0]
+    where = f"In {result.view.target}, on the branch {result.view.snapshot.change.head_ref}: " if layer else ""
+    return where + str(blocker) + (f" Run: {blocker.command}" if blocker.command else "")
+
+
+def _summary_line(run: GateRun, efficiency: Efficiency) -> str:
+    counts, word = run.counts, "PASSED" if run.passed else "FAILED"
+    word += "" if run.is_proof else " (snapshot only, no proof)"
+    fields = [f"{PROGRAM}: {word}"]
+    if run.layers:
+        scope = f"scope: stack segment through PR #{run.selected.view.target.number}"
+        fields = [f"{PROGRAM} stack: {word}", scope, f"members: {len(run.layers)}"]
+    asked = run.selected.demands.checks in ("all", "required") or counts["pr_checks_failed_count"]
+    checks = f"{counts['pr_checks_failed_count']}/{counts['pr_checks_pending_count']}" if asked else "N/A"
+    fields += [f"threads: {counts['unresolved_remote_threads_count']}", f"reviews: {counts['pending_review_count']}"]
+    return f"[{' | '.join((*fields, f'checks: {checks}', *efficiency.fields))}]"
+
+
+def _stack_fields(run: GateRun) -> Json:
+    target, blocked = run.selected.view.target, run.first_blocked
+    return {
+        "schema_version": "stack_gate_result.v1",
+        "completion_scope": "stack_segment",
+        "stack_merge_readiness": "blocked" if blocked else "ready",
+        "commands": {
+            "final_gate_stack": command(target, "final-gate", "--stack"),
+            "member_recovery": blocked and command(blocked.gate.view.target, "address"),
+        },
+        "stack_gate": {
+            "selected_pr_number": target.number,
+            "covered_pr_numbers": [result.view.target.number for result in run.results],
+            "first_blocked_pr_number": blocked and blocked.gate.view.target.number,
+            "member_outcomes": [_member_outcome(layer) for layer in run.layers],
+        },
+    }
+
+
+def _member_outcome(layer: LayerResult) -> Json:
+    return {
+        "pr_number": layer.gate.view.target.number,
+        "position": layer.position,
+        "status": "FAILED" if layer.fault else "PASSED",
+        "reason_code": layer_code(layer) if layer.fault else None,
+        "layer_reason_code": next((code for code, _ in codes_of(layer.gate)), None),
+        "counts": counts_of(layer.gate),
+    }

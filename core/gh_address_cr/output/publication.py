@@ -1,0 +1,94 @@
+"""Shows what a publish did, for every command that publishes."""
+
+import json
+
+import click
+
+from gh_address_cr.agents.leasing import free_step
+from gh_address_cr.cli.kit import Invocation
+from gh_address_cr.output import wire
+from gh_address_cr.output.screen import UNTRUSTED, card
+from gh_address_cr.output.wire import Json
+from gh_address_cr.policy.gate import Demands, evaluate
+from gh_address_cr.policy.suggest import answer_command
+from gh_address_cr.publish.publishing import Held, Publication
+from gh_address_cr.session.session import View
+from gh_address_cr.support.errors import BLOCKED
+from gh_address_cr.support.text import json_text
+
+sink_option = click.option("--sink", metavar="NAME", help="Where to write. `stdout` is a dry run.")
+
+
+def publication_document(publication: Publication) -> Json:
+    """It has a `reason_code` and an `exit_code` only if something did not go out."""
+    view, deleted = publication.view, publication.accepted.deleted
+    document: Json = {
+        "status": "PUBLISH_COMPLETE" if publication.published else "NO_PUBLISH_READY_ITEMS",
+        **wire.names(view.target),
+        "published_count": len(publication.published),
+        "published_items": list(publication.published),
+        **remaining(view),
+    }
+    held = [_held_row(each) for each in publication.held]
+    held += [
+        {"item_id": item, "reason_code": "ITEM_DELETED", "why": "It was deleted on the forge."} for item in deleted
+    ]
+    if not held:
+        return document
+    advice = " ".join(f"{row.get('alias') or row['item_id']} was held back. {row['why']}" for row in held)
+    again = answer_command(view.target, [each.item for each in publication.held]) if publication.held else None
+    return document | {
+        "status": "PUBLISH_BLOCKED",
+        "reason_code": held[0]["reason_code"],
+        "waiting_on": publication.held[0].waiting_on if publication.held else "agent_fix",
+        "exit_code": BLOCKED,
+        "item_id": held[0]["item_id"],
+        "held": held,
+        "next_action": f"{advice} {document['next_action']}",
+        "remediation": {"summary": advice, "command": again},
+        "commands": wire.templates(view.target, ("address", "answer", "publish")),
+    }
+
+
+def remaining(view: View) -> Json:
+    verdict = evaluate(view.items, view.snapshot, view.state, Demands())
+    step = free_step(view, verdict)
+    return {
+        "remaining": [blocker.item.name for blocker in verdict.blockers if blocker.item],
+        "advisory": [item.name for item in verdict.advisory],
+        "next_action": f"{step.why} Run: {step.command}" if step.command else step.why,
+    }
+
+
+def show_publication(invocation: Invocation, publication: Publication, extra: Json | None = None) -> int:
+    document = publication_document(publication) | (extra or {})
+    if publication.output is None:
+        invocation.emit(document, lambda: _text(publication, document))
+    else:
+        show_dry_run(invocation, publication.output, {"held": document["held"]} if "held" in document else {})
+    return int(document.get("exit_code", 0))
+
+
+def show_dry_run(invocation: Invocation, output: str, extra: Json) -> None:
+    """A sink's own document. The built-in dry run is one JSON line, which takes further fields."""
+    is_line = invocation.session and invocation.session.dry and output.startswith("{") and "\n" not in output
+    click.echo(json_text(json.loads(output) | extra) if is_line else output)
+
+
+def _held_row(held: Held) -> Json:
+    row = {"item_id": held.item.id, "alias": held.item.alias, "reason_code": held.code, "why": held.why}
+    return row | {"untrusted": True, "body": held.item.text} if held.code == "NEW_COMMENT" else row
+
+
+def _text(publication: Publication, document: Json) -> str:
+    view = publication.view
+    names = [view.by_id[item].name for item in publication.published if item in view.by_id]
+    lines = [f"{view.target}: published {', '.join(names) or 'nothing new'}."]
+    if reopened := [held.item for held in publication.held if held.code == "NEW_COMMENT"]:
+        lines += [UNTRUSTED, *(line for item in reopened for line in ("", *card(item))), ""]
+    lines += [
+        f"{label}: {', '.join(document[key])}"
+        for key, label in (("remaining", "Still open"), ("advisory", "Advisory"))
+        if document[key]
+    ]
+    return "\n".join([*lines, document["next_action"]])

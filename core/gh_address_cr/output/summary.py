@@ -1,0 +1,204 @@
+"""The summary that `address`, `threads`, `review`, `findings` and `adapter` print."""
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+import attrs
+
+from gh_address_cr.agents.leasing import free_step
+from gh_address_cr.cli.kit import Invocation
+from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.output import wire
+from gh_address_cr.output.wire import Json
+from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
+from gh_address_cr.policy.next_step import Step
+from gh_address_cr.policy.stacks import layers, wrong_layer
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import BLOCKED
+from gh_address_cr.support.state_files import write_file
+from gh_address_cr.support.text import json_text
+lazy from gh_address_cr.output.screen import listing
+
+_EXCERPT = 500
+_LEAN_TEMPLATES = {
+    "resolve": ("answer", "resolve", "resolve_decline", "batch_next", "resolve_batch", "publish", "final_gate"),
+    "publish": ("publish", "final_gate"),
+}
+
+
+@attrs.frozen(kw_only=True)
+class Outcome:
+    status: str
+    reason_code: str
+    waiting_on: str | None = None
+    exit_code: int = BLOCKED
+    advice: str = ""
+    artifact: Path | None = None
+
+
+@attrs.frozen(kw_only=True)
+class Layout:
+    style: Literal["address", "threads", "review"]
+    lean: bool = False
+    listed: Sequence[Item] | None = None  # The items to print, if not all.
+
+
+def show_summary(
+    invocation: Invocation,
+    session: Session,
+    view: View,
+    layout: Layout,
+    outcome: Outcome | None = None,
+    extra: Json | None = None,
+) -> int:
+    """Print the summary of a view, keep a copy, and return the exit code."""
+    verdict = evaluate(view.items, view.snapshot, view.state, Demands())
+    step = free_step(view, verdict)
+    first = _first_blocker(verdict, layout)
+    outcome = outcome or _outcome(session, view, first, layout)
+    if outcome.advice and step.kind == "run_final_gate":
+        step = Step("resolve", outcome.advice)
+    notes = [*view.snapshot.notes, *filter(None, [_layer_note(session, view, step)])]
+    open_items = [
+        i for i in (view.items if layout.listed is None else layout.listed) if i.standing is not Standing.SETTLED
+    ]
+    wanted = _LEAN_TEMPLATES.get(step.kind, ("address", "final_gate"))
+    document = {
+        "status": outcome.status,
+        "reason_code": outcome.reason_code,
+        "waiting_on": outcome.waiting_on,
+        "exit_code": outcome.exit_code,
+        "next_action": " ".join(
+            filter(None, (*notes, outcome.advice or step.why, step.command and f"Run: {step.command}"))
+        ),
+        **wire.names(view.target),
+        "item_id": first and first.id,
+        "item_kind": first and wire.item_kind(first, view.target),
+        "artifact_path": str(outcome.artifact or session.workspace),
+        "gate_scope": "inline",
+        "completion_scope": "pull_request",
+        "counts": wire.summary_counts(verdict),
+        "primary_action": primary_action(step, view),
+        "context": _context(view, step.item or first, layout.lean),
+        "commands": wire.templates(view.target, wanted if layout.lean else ()),
+        **wire.stack_fields(view.snapshot),
+        **(extra or {}),
+    }
+    if layout.style != "review":
+        document["threads"] = _rows(view, [item for item in view.items if item.thread], layout.lean)
+    rest = [item for item in open_items if layout.style == "review" or not item.thread]
+    document["items"] = _rows(view, rest, layout.lean)
+    write_file(session.workspace / "last-machine-summary.json", json_text(document))
+
+    def text() -> str:
+        said = [*notes, *filter(None, [outcome.advice])]
+        return listing(session, view, outcome.status, open_items, verdict, step, said)
+
+    invocation.emit(document, text)
+    return outcome.exit_code
+
+
+def primary_action(step: Step, view: View) -> Json:
+    line = step.command
+    if step.kind == "resolve" and (item := step.item) and item.standing is Standing.OPEN:
+        if item.thread:
+            line = wire.templates(view.target, ["resolve"])["resolve"].replace("<item_id>", shlex.quote(item.id))
+        elif item.finding:
+            line = None
+    return {
+        "kind": step.kind,
+        "command": line,
+        "item_id": step.item and step.item.id,
+        "why_now": step.why,
+        "requires_human": step.kind == "repair_environment",
+    }
+
+
+def _rows(view: View, items: Sequence[Item], lean: bool) -> list[Json]:
+    return [wire.item_row(item, view.target, view.state, lean=lean) for item in items]
+
+
+def _first_blocker(verdict: GateVerdict, layout: Layout) -> Item | None:
+    """What stops `address`, which is for threads, is first of all a finding."""
+    items = [blocker.item for blocker in verdict.blockers if blocker.item]
+    findings = [item for item in items if item.finding and item.blocks and layout.style == "address"]
+    return next(iter(findings or items), None)
+
+
+def _outcome(session: Session, view: View, first: Item | None, layout: Layout) -> Outcome:
+    if first is None:
+        return Outcome(status="PASSED", reason_code="PASSED", exit_code=0)
+    if layout.style == "address" and first.finding and first.blocks:
+        return Outcome(status="BLOCKED", reason_code="AUTO_SIMPLE_NOT_ELIGIBLE", waiting_on="local_findings")
+    if layout.style == "address":
+        request = _address_request(session, view)
+        return Outcome(
+            status="BLOCKED", reason_code="WAITING_FOR_SIMPLE_ADDRESS", waiting_on="agent_fix", artifact=request
+        )
+    if first.finding and first.needs_decision:
+        request = _loop_request(session, view, first)
+        return Outcome(status="BLOCKED", reason_code="WAITING_FOR_FIX", waiting_on="human_fix", artifact=request)
+    return Outcome(status="BLOCKED", reason_code="BLOCKING_ITEMS_REMAIN", waiting_on="unresolved_items")
+
+
+def _address_request(session: Session, view: View) -> Path:
+    rows = _rows(view, [item for item in view.items if item.thread and item.blocks], lean=False)
+    claimable = [row["item_id"] for row in rows if row["state"] in ("open", "stale")]
+    skeleton = wire.batch_skeleton("", ({"item_id": item} for item in claimable))
+    request = {"threads": rows, "claimable_item_ids": claimable, "batch_response_skeleton": skeleton}
+    request |= wire.names(view.target) | {"commands": wire.templates(view.target)}
+    return write_file(session.workspace / "address-request.json", json_text(request))
+
+
+def _loop_request(session: Session, view: View, item: Item) -> Path:
+    row = wire.item_row(item, view.target, view.state, lean=False)
+    request = wire.names(view.target) | {
+        "target": view.target.words,
+        "item": row | {"untrusted_content": wire.untrusted_content(item, view.target)},
+        "resume_command": command(view.target, "address"),
+    }
+    return write_file(session.workspace / "loop-request.json", json_text(request, indent=2))
+
+
+def _context(view: View, item: Item | None, lean: bool) -> Json:
+    change, checks = view.snapshot.change, view.snapshot.checks
+    availability = "not_loaded" if not change.head else "unavailable" if checks.unreadable else "present"
+    files = [
+        {
+            "path": f.path,
+            "status": f.status,
+            "additions": f.additions,
+            "deletions": f.deletions,
+            "changes": f.additions + f.deletions,
+        }
+        for f in (() if lean else view.snapshot.files or ())
+    ]
+    return {
+        "pull_request": {"base_ref": change.base_ref, "head_ref": change.head_ref, "head_sha": change.head},
+        "checks": {"availability": availability, "counts": Counter(run.state for run in checks.runs)},
+        "changed_files": files,
+        "selected_item": _selected(view, item),
+    }
+
+
+def _selected(view: View, item: Item | None) -> Json:
+    """With no item it has the same keys, all null."""
+    truncated = item and len(item.text) > _EXCERPT
+    return {
+        "item_id": item and item.id,
+        "path": (item and item.path) or None,
+        "line": item and item.line,
+        "comment_excerpt": item and item.text[:_EXCERPT],
+        "comment_excerpt_truncated": truncated,
+        "full_comment_command": command(view.target, "threads") if truncated else None,
+    }
+
+
+def _layer_note(session: Session, view: View, step: Step) -> str:
+    checkout = session.app.context.checkout
+    applies = checkout and step.kind == "resolve" and layers(view.snapshot)
+    return wrong_layer(view.snapshot, checkout.branch()) if checkout and applies else ""

@@ -1,0 +1,228 @@
+"""The names and shapes that scripts rely on. Some mention GitHub, whatever the forge."""
+
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from gh_address_cr.agents import PROTOCOL
+from gh_address_cr.ledger.state import State, now
+from gh_address_cr.model.decisions import FIXES
+from gh_address_cr.model.forge import Layer, Snapshot, Target
+from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.markers import without_markers
+from gh_address_cr.policy.gate import GateVerdict, Reason
+from gh_address_cr.policy.stacks import fingerprint
+from gh_address_cr.policy.suggest import command
+
+Json = dict[str, Any]
+
+SUMMARY_COUNTS = (
+    "blocking_items_count",
+    "open_local_findings_count",
+    "unresolved_github_threads_count",
+    "needs_human_items_count",
+    "advisory_items_count",
+    "pending_review_count",
+)
+# Each reason's code, and what it is waiting on.
+GATE_CODES = {
+    Reason.UNRESOLVED_THREAD: ("FINAL_GATE_UNRESOLVED_REMOTE_THREADS", "remote_threads"),
+    Reason.MISSING_REPLY: ("FINAL_GATE_MISSING_REPLY_EVIDENCE", "reply_evidence"),
+    Reason.PENDING_REVIEW: ("FINAL_GATE_PENDING_CURRENT_LOGIN_REVIEW", "pending_review"),
+    Reason.OPEN_THREAD: ("FINAL_GATE_BLOCKING_GITHUB_ITEMS", "github_items"),
+    Reason.OPEN_FINDING: ("FINAL_GATE_BLOCKING_LOCAL_ITEMS", "local_items"),
+    Reason.UNANSWERED_FEEDBACK: ("FINAL_GATE_UNANSWERED_FEEDBACK", "feedback"),
+    Reason.STALE_EVIDENCE: ("FINAL_GATE_STALE_REVISION_EVIDENCE", "validation_evidence"),
+    Reason.UNBOUND_EVIDENCE: ("FINAL_GATE_UNBOUND_REVISION_EVIDENCE", "validation_evidence"),
+    Reason.UNVERIFIED_EVIDENCE: ("FINAL_GATE_UNVERIFIED_EVIDENCE", "validation_evidence"),
+    Reason.STACK_UNREADABLE: ("STACK_CONTEXT_UNAVAILABLE", "stack_refresh"),
+    Reason.CHECK_NOT_GREEN: ("FINAL_GATE_PR_CHECKS_NOT_GREEN", "checks"),
+    Reason.CHECKS_MISSING: ("FINAL_GATE_REQUIRED_CHECKS_MISSING", "checks"),
+}
+EVIDENCE_REASONS = (Reason.STALE_EVIDENCE, Reason.UNBOUND_EVIDENCE, Reason.UNVERIFIED_EVIDENCE)
+
+_FIX = "--commit <sha> --files <paths> --summary '<what changed>' --why '<why>' --validation '<command>=passed'"
+_TEMPLATES = {
+    "address": ("address", "--lean"),
+    "answer": ("answer", "-m '<alias> fix: <what changed>' --run '<test command>'"),
+    "review_auto_simple": ("review", "--auto-simple"),
+    "threads": ("threads",),
+    "classify": ("agent classify", "<item_id> --classification fix --note '<note>'"),
+    "next": ("agent next", "--role fixer --agent-id <agent_id>"),
+    "batch_next": ("agent next", "--batch --agent-id <agent_id>"),
+    "submit": ("agent submit", "--input <response.json>"),
+    "resolve": ("agent resolve", f"<item_id> {_FIX}"),
+    "resolve_batch": ("agent resolve", "--input <batch-response.json>"),
+    "resolve_homogeneous": ("agent resolve", "--commit <sha> --files <paths> --why '<why>' --validation '<command>'"),
+    "resolve_decline": ("agent resolve", "<item_id> --disposition reject --why '<why>'"),
+    "resolve_stale": ("agent resolve", "--stale --commit <sha> --files <paths> --why '<why>' --validation '<command>'"),
+    "publish": ("agent publish",),
+    "final_gate": ("final-gate",),
+}
+_GATE_TEMPLATES = {
+    "evidence_add_reply": ("agent evidence add", "--item-id <item_id> --reply-url <url>"),
+    "evidence_add_validation": (
+        "agent evidence add",
+        "--item-id <item_id> --commit <sha> --files <paths> --validation '<command>=passed'",
+    ),
+}
+_FINDING_STATUS = {"clarify": "CLARIFIED", "defer": "DEFERRED", "reject": "DROPPED"}
+
+
+def names(target: Target | None) -> Json:
+    return {"repo": target and target.repository.name, "pr_number": target and target.number}
+
+
+def templates(target: Target | None, keys: Sequence[str] = (), *, gate: bool = False) -> dict[str, str]:
+    """Command templates: those with these *keys*, or all."""
+    known: dict[str, tuple[str, ...]] = {**_TEMPLATES, **(_GATE_TEMPLATES if gate else {})}
+    return {key: command(target, *known[key]) for key in keys or known}
+
+
+def item_kind(item: Item, target: Target) -> str:
+    kinds = {"thread": f"{target.repository.provider}_thread", "finding": "local_finding"}
+    return kinds.get(item.kind, item.kind)
+
+
+def item_state(item: Item, state: State) -> tuple[str, str]:
+    """An item's `state` and `status`."""
+    if item.standing is Standing.SETTLED and item.finding and item.answer and not item.answer.decision.automatic:
+        word = item.answer.decision.word
+        return ("fixed", "CLOSED") if word in FIXES else (word, _FINDING_STATUS.get(word, "CLOSED"))
+    if item.standing is Standing.SETTLED or (item.standing is Standing.UNANSWERED and not item.finding):
+        return "closed", "CLOSED"
+    status = "STALE" if item.thread and item.thread.outdated and not item.thread.resolved else "OPEN"
+    if item.standing is Standing.READY:
+        return "publish_ready", status
+    return "claimed" if state.claims.holder(item.id, datetime.now(UTC)) else status.lower(), status
+
+
+def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
+    """A row of `threads`, or for an item with no thread, of `items`."""
+    row: Json = {"item_id": item.id, "alias": item.alias, "path": item.path or None, "line": item.line}
+    row["state"], row["status"] = item_state(item, state)
+    if thread := item.thread:
+        row |= {"thread_id": thread.id, "is_resolved": thread.resolved, "is_outdated": thread.outdated}
+        row["accepted_response_present"] = item.answer is not None and not item.needs_decision
+    flags = {
+        "advisory": item.advisory and item.standing is not Standing.SETTLED,
+        "needs_reply": item.standing is Standing.UNANSWERED,
+        "waiting_for_reviewer": item.standing is Standing.ASKED,
+    }
+    row |= {name: True for name, holds in flags.items() if holds}
+    if lean:
+        claimable = item.standing is Standing.OPEN and row["state"] != "claimed"
+        return row | {"claimable": claimable, "reply_evidence_present": item.reply is not None}
+    row |= {
+        "item_kind": item_kind(item, target),
+        "author": item.author,
+        "severity": item.severity,
+        "priority": item.priority,
+        "url": item.comments[0].url if item.comments else None,
+        "reply_evidence": item.reply and {"reply_url": item.reply.url, "author_login": item.reply.author},
+        "untrusted": True,
+        "body": item.text,
+    }
+    if len(item.comments) > 1:
+        row["comments"] = [{"author": c.author, "body": without_markers(c.body), "url": c.url} for c in item.comments]
+    if suggestion := item.finding and item.finding.suggestion:
+        row["suggestion"] = {
+            "start_line": suggestion.start_line,
+            "end_line": suggestion.end_line,
+            "text": suggestion.text,
+        }
+    return row
+
+
+def untrusted_content(item: Item, target: Target) -> Json:
+    if item.finding:
+        return {"source": "local_finding_producer", "body": item.text, "producer": item.finding.source}
+    source = f"{target.repository.provider}_{'review_thread' if item.thread else item.kind}"
+    return {"source": source, "body": item.text, "author_login": item.author}
+
+
+def batch_skeleton(agent: str, rows: Iterable[Json]) -> Json:
+    """A batch response, with blanks for all that *rows* leave out."""
+    blank = {"item_id": "", "request_id": "", "lease_id": "", "fix_reply": {"summary": "", "why": ""}}
+    return {
+        "schema_version": PROTOCOL,
+        "agent_id": agent,
+        "resolution": "fix",
+        "common": {"commit_hash": "", "files": [], "validation_commands": [{"command": "", "result": "passed"}]},
+        "items": [blank | row for row in rows],
+    }
+
+
+def summary_counts(verdict: GateVerdict) -> dict[str, int]:
+    items = [blocker.item for blocker in verdict.blockers if blocker.item]
+    counts = (
+        len(items),
+        verdict.count(Reason.OPEN_FINDING),
+        verdict.count(Reason.UNRESOLVED_THREAD),
+        sum(item.standing is Standing.ASKED for item in items),
+        len(verdict.advisory),
+        verdict.count(Reason.PENDING_REVIEW),
+    )
+    return dict(zip(SUMMARY_COUNTS, counts, strict=True))
+
+
+def gate_counts(verdict: GateVerdict, check_states: Sequence[str]) -> dict[str, int]:
+    shared = summary_counts(verdict)
+    return {
+        "unresolved_remote_threads_count": shared["unresolved_github_threads_count"],
+        "unresolved_github_threads_count": shared["unresolved_github_threads_count"],
+        "github_threads_missing_reply_count": verdict.count(Reason.MISSING_REPLY),
+        "pending_current_login_review_count": shared["pending_review_count"],
+        "pending_review_count": shared["pending_review_count"],
+        "blocking_github_items_count": verdict.count(Reason.OPEN_THREAD),
+        "blocking_local_items_count": shared["open_local_findings_count"],
+        "unanswered_feedback_count": verdict.count(Reason.UNANSWERED_FEEDBACK),
+        "blocking_items_count": shared["blocking_items_count"],
+        "advisory_items_count": shared["advisory_items_count"],
+        "missing_validation_evidence_count": verdict.count(Reason.UNVERIFIED_EVIDENCE),
+        "logic_validation_blocking_count": verdict.count(Reason.STALE_EVIDENCE)
+        + verdict.count(Reason.UNBOUND_EVIDENCE),
+        "logic_validation_advisory_count": 0,  # We accept no fix that would need this warning.
+        "pr_checks_count": len(check_states),
+        "pr_checks_failed_count": check_states.count("fail") + check_states.count("cancelled"),
+        "pr_checks_pending_count": check_states.count("pending"),
+        "pr_checks_not_green_count": verdict.count(Reason.CHECK_NOT_GREEN),
+        "pr_checks_missing_count": verdict.count(Reason.CHECKS_MISSING),
+    }
+
+
+def stack_fields(snapshot: Snapshot) -> Json:
+    """`stack_context` and `stack_merge_readiness`."""
+    stack = snapshot.stack
+    context: Json = {"schema_version": "stack_context.v1", "availability": "absent", "observed_at": now()}
+    if stack and stack.problem:
+        context |= {
+            "availability": stack.problem,
+            "diagnostic": {"reason_code": f"STACK_CONTEXT_{stack.problem.upper()}"},
+        }
+    elif stack:
+        members = [_member(layer) for layer in stack.layers]
+        selected = next(member for member in members if member["pr_number"] == snapshot.change.target.number)
+        context |= {"availability": "present", "topology_fingerprint": fingerprint(stack), "selected_pr": selected}
+        context["stack"] = {
+            "number": stack.number,
+            "trunk_ref_name": stack.trunk,
+            "size": len(members),
+            "selected_position": selected["position"],
+            "members": members,
+        }
+    readiness = "unknown" if stack and stack.problem else "not_evaluated"
+    return {"stack_context": context, "stack_merge_readiness": readiness}
+
+
+def _member(layer: Layer) -> Json:
+    return {
+        "position": layer.position,
+        "pr_number": layer.target.number,
+        "state": layer.state.upper(),
+        "is_draft": layer.is_draft,
+        "base_ref_name": layer.base_ref,
+        "head_ref_name": layer.head_ref,
+        "head_oid": layer.head,
+        "merge_queue_state": layer.queue_state,
+    }

@@ -1,0 +1,1 @@
+"""What a plugin implements and is handed, and how plugins are loaded."""

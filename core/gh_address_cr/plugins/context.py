@@ -1,0 +1,18 @@
+"""What a plugin may use of the world around it."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import attrs
+
+from gh_address_cr.ledger.store import Store
+from gh_address_cr.support.git import Checkout
+
+
+@attrs.frozen(kw_only=True)
+class Context:
+    env: Mapping[str, str]
+    cwd: Path
+    store: Store
+    notify: Callable[[str], None]  # One line of progress, for a person who is watching.
+    checkout: Checkout | None  # The git work tree that holds `cwd`.

@@ -1,0 +1,58 @@
+"""What producers and readers of bots do, and what a producer is asked."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Protocol, runtime_checkable
+
+import attrs
+lazy import click
+
+from gh_address_cr.model.findings import Finding
+from gh_address_cr.plugins.source import Source
+lazy from gh_address_cr.model.findings import Posting, Reading, Report
+
+
+@attrs.frozen(kw_only=True)
+class EarlierFinding:
+    finding: Finding
+    outcome: str  # "open", or the word that it was decided with.
+
+
+@attrs.frozen(kw_only=True)
+class ReviewRequest:
+    source: Source  # Its `snapshot` and `diff` ask the forge on first use.
+    root: Path  # The checkout's root, else the working directory.
+    workspace: Path  # The pull request's folder in the state directory, kept between runs.
+    options: Mapping[str, Any] = attrs.Factory(dict)
+    earlier: tuple[EarlierFinding, ...] = ()  # What this producer has raised before.
+    reviewed_head: str | None = None  # The head of its last complete run.
+    notify: Callable[[str], None] = lambda line: None
+
+
+class Producer(Protocol):
+    """Makes findings. It runs in a thread of its own, beside other producers."""
+
+    name: str
+
+    def produce(self, request: ReviewRequest) -> Report: ...
+
+
+@runtime_checkable
+class TakesOptions(Protocol):
+    """A producer with flags of its own on `review`. Their values arrive in `ReviewRequest.options`."""
+
+    default_sink: str | None
+
+    def options(self) -> Sequence[click.Option]: ...
+
+    def is_selected(self, options: Mapping[str, Any]) -> bool:
+        """Whether these values ask for the producer, although `--producer` does not name it."""
+
+
+class Reader(Protocol):
+    """Understands one review bot's comments."""
+
+    name: str
+
+    def read(self, posting: Posting) -> Reading | None:
+        """None, for another author or an unknown layout, has the posting shown whole."""

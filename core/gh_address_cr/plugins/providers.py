@@ -1,0 +1,74 @@
+"""What a provider does. Abilities that only some forges have are small protocols of their own."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+lazy from gh_address_cr.model.forge import Change, Diff, Repository, Snapshot, Target
+lazy from gh_address_cr.support.errors import Failure
+lazy from gh_address_cr.support.git import Checkout
+
+
+class Provider(Protocol):
+    """Reads one kind of forge. Every fault is a `Failure`."""
+
+    name: str
+
+    def parse(self, words: Sequence[str]) -> Target | None:
+        """The target that one word (a URL) or two (repository, number) name, or None if it is another forge's.
+
+        Send no request.
+        """
+
+    def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
+        """Read the pull request afresh, whole. *files* adds the changed files, and *rules* the required checks."""
+
+    def diff(self, snapshot: Snapshot) -> Diff:
+        """The change at the snapshot's head."""
+
+
+@runtime_checkable
+class ListsChanges(Protocol):
+    def repository(self, name: str | Checkout) -> Repository | None:
+        """The repository that a name, a URL or a checkout stands for, or None if it is another forge's.
+
+        Send no request.
+        """
+
+    def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
+        """The open pull requests, or only those from *branch*."""
+
+
+@runtime_checkable
+class ReadsSource(Protocol):
+    """Asked only for commits that the local checkout lacks."""
+
+    def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
+        """The content of those of *paths* that exist. *commit* may be a branch of the base repository."""
+
+    def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
+        """The paths that one commit touched."""
+
+    def export(self, target: Target, commit: str, folder: Path) -> None:
+        """Write the commit's regular files into *folder*, running none of its hooks or filters."""
+
+
+@runtime_checkable
+class ReadsStacks(Protocol):
+    def read_layers(self, targets: Sequence[Target]) -> Sequence[Snapshot]:
+        """Read several layers of one stack in one pass, with their rules."""
+
+
+@runtime_checkable
+class Diagnoses(Protocol):
+    def diagnose(self, repository: Repository | None) -> Iterable[tuple[str, str | Failure]]:
+        """Named checks for `doctor`: what was found, or what is wrong. Yield none if the forge is not in use."""
+
+
+@runtime_checkable
+class FilesIssues(Protocol):
+    def find_issues(self, repository: Repository, text: str) -> Sequence[tuple[str, str, str | None]]:
+        """The number, URL and closing time of each issue whose body holds *text*."""
+
+    def file_issue(self, repository: Repository, title: str, body: str) -> tuple[str, str]:
+        """Open an issue, and return its number and URL."""

@@ -1,0 +1,1 @@
+"""The gate, and the proofs that it leaves."""

@@ -1,0 +1,1 @@
+"""Sends what was decided, exactly once."""

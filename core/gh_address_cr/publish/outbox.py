@@ -1,0 +1,69 @@
+"""Sends a plan exactly once: record the intent, send, record the receipts, and after a doubt, read and plan again."""
+
+import time
+from collections.abc import Sequence
+from typing import Protocol
+
+from gh_address_cr.ledger.events import Sending
+from gh_address_cr.model.outgoing import Receipt, Write
+from gh_address_cr.plugins.sinks import Previews, Sink
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.activity import phase
+from gh_address_cr.support.errors import Failure, UnknownOutcome, bad_input
+
+# Seconds before each new look at the forge, whose reads can lag behind its writes.
+_PAUSES = (0.5, 1, 2, 4)
+
+
+class Errand(Protocol):
+    """Something to get onto the forge."""
+
+    def plan(self, view: View) -> tuple[Sequence[Write], Sequence[str]]:
+        """The writes that *view* still lacks, and the keys of what they carry."""
+
+    def settle(self, receipts: Sequence[Receipt]) -> None:
+        """Record what is now certain."""
+
+
+def choose_sink[T](session: Session, name: str | None, ability: type[T]) -> tuple[Sink, T]:
+    """The sink to send to, and the one that plans for it: a dry run shows the plan of the forge's own."""
+    forge = session.target.repository.provider
+    sink = session.app.sink(name or forge)
+    planner = session.app.sink(forge) if isinstance(sink, Previews) else sink
+    if not isinstance(sink, Sink):
+        message = f"The sink {name} lacks `provider` or `send`."
+        raise Failure("PLUGIN_UNAVAILABLE", message, "Mend its plugin, or name another.", waiting_on="installation")
+    if planner.provider not in (None, forge) or not isinstance(planner, ability):
+        remedy = f"Use `--sink {forge}`, or `--sink stdout` for a dry run."
+        raise bad_input("UNSUITABLE_SINK", f"The sink {sink.name} cannot send this for {session.target}.", remedy)
+    if isinstance(sink, Previews) != session.dry:
+        raise ValueError("A dry run needs a dry session, and any other sink a real one.")
+    return sink, planner
+
+
+def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Receipt]:
+    """Call it under `session.exclusive()`, with a view that was read there."""
+    phase("publish")
+    receipts: list[Receipt] = []
+    pauses = list(_PAUSES)
+    while True:
+        writes, keys = errand.plan(view)
+        if not writes and sink.provider:
+            return receipts
+        session.ledger.record(Sending(sink=sink.name, keys=tuple(keys)))
+        before = len(receipts)
+        try:
+            for receipt in sink.send(writes, view.snapshot, session.provider):
+                receipts.append(receipt)  # Not `extend`: those before a failure must be kept.
+            return receipts
+        except UnknownOutcome as doubt:
+            if len(receipts) > before:
+                pauses = list(_PAUSES)
+            # Only a forge can be asked what has arrived.
+            if not pauses or not sink.provider:
+                remedy = "Run the command again: it looks at what has arrived before it writes."
+                raise Failure("PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, waiting_on="forge") from doubt
+        finally:
+            errand.settle(receipts[before:])
+        time.sleep(pauses.pop(0))
+        view = session.read()

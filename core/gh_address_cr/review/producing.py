@@ -1,0 +1,76 @@
+"""Runs producers side by side, so that one that crashes or hangs stops no other."""
+
+import contextvars
+import posixpath
+import threading
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import get_args
+
+import attrs
+
+from gh_address_cr.model.findings import SEVERITIES, Finding, Report, Verdict
+from gh_address_cr.plugins.producers import Producer, ReviewRequest
+from gh_address_cr.support.activity import operation
+from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.text import redact
+
+MOST_FINDINGS = 100_000
+
+
+def run_producers(jobs: Mapping[str, tuple[Producer, ReviewRequest]], timeout: float) -> dict[str, Report | Failure]:
+    results: dict[str, Report | Failure] = {}
+
+    def work(name: str) -> None:
+        producer, request = jobs[name]
+        try:
+            with operation("producer"):
+                results[name] = _checked(producer.produce(request), request.root)
+        except Failure as failure:
+            results[name] = failure
+        except (Exception, SystemExit) as error:
+            results[name] = _broken(name, f"crashed: {redact(repr(error))}")
+
+    # Daemon threads, since a pool would wait for a hung one at exit.
+    threads = [threading.Thread(target=contextvars.copy_context().run, args=(work, n), daemon=True) for n in jobs]
+    for thread in threads:
+        thread.start()
+    deadline = time.monotonic() + timeout
+    for thread in threads:
+        thread.join(max(0, deadline - time.monotonic()))
+    return {name: results.get(name) or _broken(name, f"did not finish in {timeout:g} s") for name in jobs}
+
+
+def _checked(report: Report, root: Path) -> Report:
+    if report.verdict not in (None, *get_args(Verdict)):
+        raise ValueError(f"A verdict is one of {', '.join(get_args(Verdict))}, not {report.verdict}")
+    findings = tuple(report.findings)
+    if len(findings) > MOST_FINDINGS:
+        message = f"{len(findings):,} findings are more than the limit of {MOST_FINDINGS:,}."
+        raise bad_input("INVALID_FINDINGS_INPUT", message, "Narrow the tool's rules or paths.")
+    paths = {path: _from_root(path, root) for path in {finding.path for finding in findings}}
+    return attrs.evolve(report, findings=tuple(_cleaned(finding, paths[finding.path]) for finding in findings))
+
+
+def _from_root(path: str, root: Path) -> str:
+    return posixpath.normpath(path.replace("\\", "/").removeprefix(f"{root.as_posix()}/")) if path else ""
+
+
+def _cleaned(finding: Finding, path: str) -> Finding:
+    """Scanners quote the secrets that they find, and those must reach neither the ledger nor the forge."""
+    if not (isinstance(finding.line, int | None) and isinstance(finding.end_line, int | None)):
+        raise TypeError("The lines of a finding must be whole numbers")
+    title, body = redact(finding.title), redact(finding.body)
+    severity = finding.severity if finding.severity in SEVERITIES else None
+    suggestion = finding.suggestion
+    if suggestion and suggestion.text and redact(suggestion.text) != suggestion.text:
+        suggestion = None
+    changes = {"title": title, "body": body, "path": path, "severity": severity, "suggestion": suggestion}
+    unchanged = all(getattr(finding, name) == value for name, value in changes.items())
+    return finding if unchanged else attrs.evolve(finding, **changes)  # type: ignore[arg-type]
+
+
+def _broken(name: str, what: str) -> Failure:
+    remedy = "Its run does not count. Mend it, or leave it out."
+    return Failure("PRODUCER_FAILED", f"The producer {name} {what}.", remedy, waiting_on="external_review")

@@ -1,0 +1,1 @@
+"""One pull request, and how it is found."""

@@ -1,0 +1,75 @@
+"""One process's plugins and store."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from gh_address_cr.ledger.sqlite import SqliteStore
+from gh_address_cr.ledger.store import Store
+from gh_address_cr.model.forge import Target
+from gh_address_cr.plugins.context import Context
+from gh_address_cr.plugins.loading import Plugins
+from gh_address_cr.plugins.producers import Producer, Reader
+from gh_address_cr.plugins.providers import Provider
+from gh_address_cr.plugins.sinks import Sink
+from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.git import Checkout
+from gh_address_cr.support.state_files import state_root
+
+
+class App:
+    """Each argument defaults to what the command line would use."""
+
+    def __init__(
+        self,
+        *,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
+        store: Store | None = None,
+        plugins: Plugins | None = None,
+        notify: Callable[[str], None] = lambda line: None,
+    ) -> None:
+        env = os.environ if env is None else env
+        cwd = (cwd or Path.cwd()).absolute()
+        store = store or SqliteStore(state_root(env), notify)
+        self.context = Context(env=env, cwd=cwd, store=store, notify=notify, checkout=Checkout.find(cwd))
+        self.plugins = plugins or Plugins()
+
+    @cached_property
+    def providers(self) -> dict[str, Provider]:
+        return self.plugins.collect("providers", context=self.context)
+
+    @cached_property
+    def sinks(self) -> dict[str, Sink]:
+        return self.plugins.collect("sinks", context=self.context)
+
+    @cached_property
+    def producers(self) -> dict[str, Producer]:
+        return self.plugins.collect("producers", context=self.context)
+
+    @cached_property
+    def readers(self) -> dict[str, Reader]:
+        return self.plugins.collect("readers")
+
+    def provider(self, name: str) -> Provider:
+        return self._named("provider", self.providers, name)
+
+    def sink(self, name: str) -> Sink:
+        return self._named("sink", self.sinks, name)
+
+    def producer(self, name: str) -> Producer:
+        return self._named("producer", self.producers, name)
+
+    def recognise(self, words: Sequence[str], provider: str | None = None) -> Target | None:
+        """The target that *words* name, on any forge or on one."""
+        providers = [self.provider(provider)] if provider else self.providers.values()
+        return next(filter(None, (each.parse(words) for each in providers)), None)
+
+    def _named[T](self, kind: str, offered: Mapping[str, T], name: str) -> T:
+        if found := offered.get(name) or offered.get(name.lower()):
+            return found
+        message, remedy = f"There is no {kind} named {name!r}.", f"Choose from: {', '.join(offered)}."
+        if self.plugins.problems:
+            raise Failure("PLUGIN_UNAVAILABLE", message + self.plugins.skipped(), remedy, waiting_on="installation")
+        raise bad_input(f"UNKNOWN_{kind.upper()}", message, remedy)

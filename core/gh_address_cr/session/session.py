@@ -1,0 +1,192 @@
+"""One pull request: its ledger, its forge, and the items that the two make together."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import attrs
+
+from gh_address_cr.ledger.events import Closed, Listed
+from gh_address_cr.ledger.index import Index
+from gh_address_cr.ledger.ledger import Ledger
+from gh_address_cr.ledger.state import Event, State
+from gh_address_cr.model.forge import Change, Snapshot, Target
+from gh_address_cr.model.items import Item
+from gh_address_cr.plugins.source import Source
+from gh_address_cr.policy.feedback import gather
+from gh_address_cr.policy.standing import judge
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.session.app import App
+from gh_address_cr.session.targets import find_target
+from gh_address_cr.support.activity import phase
+from gh_address_cr.support.errors import Failure, FailureKind, bad_input
+from gh_address_cr.support.state_files import make_folder
+
+
+@attrs.frozen(slots=False)
+class View:
+    """The items, as one read of the forge and the ledger show them."""
+
+    snapshot: Snapshot
+    state: State
+    items: tuple[Item, ...]
+
+    @property
+    def target(self) -> Target:
+        return self.snapshot.change.target
+
+    @cached_property
+    def by_id(self) -> dict[str, Item]:
+        return {item.id: item for item in self.items}
+
+    @cached_property
+    def _ids(self) -> dict[str, str]:
+        return {alias: item for item, alias in self.state.aliases.items()}
+
+    def id_of(self, name: str) -> str:
+        """The id that an alias or an id stands for. The item may have been deleted since it was shown."""
+        if found := name if name in self.by_id or name in self.state.aliases else self._ids.get(name.upper()):
+            return found
+        listing = command(self.target, "address", "--human")
+        if ":" in name:
+            raise Failure(
+                "ITEM_NOT_FOUND", f"{self.target} has no item {name}.", waiting_on="work_item", command=listing
+            )
+        failure = bad_input("THREAD_ALIAS_NOT_FOUND", f"{name} has not been shown here, so it could name any item.")
+        failure.command = listing
+        raise failure
+
+    def item(self, name: str) -> Item:
+        if found := self.by_id.get(self.id_of(name)):
+            return found
+        raise Failure("ITEM_NOT_FOUND", f"{name} has been deleted, and needs no answer.", waiting_on="work_item")
+
+
+class Session:
+    """A dry session works as usual, but stores nothing."""
+
+    def __init__(self, app: App, target: Target, *, dry: bool = False) -> None:
+        self.app = app
+        self.target = target
+        self.dry = dry
+        self.provider = app.provider(target.repository.provider)
+        self.snapshot: Snapshot | None = None  # The latest read.
+        self.changed = False  # Whether this object has stored an event.
+        self._store = app.context.store
+        self._index = Index(self._store)
+        self._listeners: list[Callable[[Event], None]] = []
+        self._locked = False
+        make_folder(self._store.root, self._store.root)
+        self._open(self._index.log_name(target))
+
+    @property
+    def workspace(self) -> Path:
+        return make_folder(self._store.root, self._store.root / self.log_name)
+
+    def subscribe(self, listener: Callable[[Event], None]) -> None:
+        """Call *listener* with each event that this session stores."""
+        self._listeners.append(listener)
+
+    def read(self, *, files: bool = False, rules: bool = False) -> View:
+        """Read the forge afresh. It shows nothing to anybody, so decisions cover no more than before."""
+        phase("read")
+        # The ledger goes first: one that is newer than the snapshot would make a resolved thread look reopened.
+        self.ledger.catch_up()
+        return self.take(self.provider.read(self.target, files=files, rules=rules))
+
+    def take(self, snapshot: Snapshot) -> View:
+        """Use a read that was made elsewhere."""
+        if not self.dry and (name := self._index.follow(self.target, snapshot.change)) != self.log_name:
+            self._open(name)
+        self.snapshot, self.target = snapshot, snapshot.change.target
+        self.ledger.keep("snapshot", snapshot)
+        if snapshot.change.state != "open" and self.ledger.state.active:
+            self.ledger.record(Closed())
+        return self.view()
+
+    def view(self) -> View:
+        """The items as of the latest read, by this command or an earlier one. It sends no request."""
+        snapshot = self.snapshot or self.ledger.kept("snapshot", Snapshot) or _unread(self.target)
+        state = self.ledger.state
+        items = gather(snapshot, state, self.app.readers.values())
+        return View(snapshot, state, judge(items, snapshot, state))
+
+    def show(self, view: View, items: Iterable[Item] | None = None) -> View:
+        """Record that *items*, or all, are being shown: give them aliases, and let decisions cover their comments."""
+        with self.ledger.transaction() as state:
+            listed = view.items if items is None else tuple(items)
+            aliases = _new_aliases(listed, state)
+            shown = {i.id: seen for i in listed if (seen := i.coverage) != state.shown.get(i.id, ())}
+            stacked = bool(view.snapshot.stack and view.snapshot.stack.layers)
+            revived = not state.active and any(item.blocks for item in listed) and view.snapshot.change.state == "open"
+            if aliases or shown or revived or not state.opened or stacked > state.stacked:
+                self.ledger.record(Listed(aliases=aliases, shown=shown, stacked=stacked))
+                if view.snapshot.change.state != "open":
+                    self.ledger.record(Closed())
+        given = state.aliases
+        named = (i if i.alias == given.get(i.id) else attrs.evolve(i, alias=given[i.id]) for i in view.items)
+        return View(view.snapshot, state, tuple(named))
+
+    def source(self, snapshot: Snapshot | None = None) -> Source:
+        read = (lambda: snapshot) if snapshot else (lambda: self.read().snapshot)
+        return Source(self.target, self.provider, self.app.context.checkout, read)
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Keep other commands from deciding or publishing. Read the forge inside, never before."""
+        if self._locked or self.dry:
+            yield
+            return
+        with self._store.lock(f"session/{self.log_name}"):
+            self._locked = True
+            try:
+                self.ledger.catch_up()
+                yield
+            finally:
+                self._locked = False
+
+    def _open(self, log_name: str) -> None:
+        self.log_name = log_name
+        try:
+            self.ledger = Ledger(self._store.log(log_name), dry=self.dry, on_event=self._announce)
+        except Failure as failure:
+            if failure.kind is FailureKind.DAMAGED:
+                failure.command = command(self.target, "rebuild")
+            raise
+        self._indexed: bool | None = None
+
+    def _announce(self, event: Event) -> None:
+        self.changed = True
+        if self._indexed != self.ledger.state.active:
+            self._indexed = self.ledger.state.active
+            self._index.set_active(self.target, self._indexed)
+        for listener in self._listeners:
+            listener(event)
+
+
+def open_session(*target: str, app: App | None = None, dry: bool = False) -> Session:
+    """The session of the pull request that these words name, or that no words would on the command line."""
+    app = app or App()
+    return Session(app, find_target(app, target), dry=dry)
+
+
+def address(session: Session, *, files: bool = False) -> View:
+    """Read the forge and list every item. Later decisions cover what this returns."""
+    return session.show(session.read(files=files))
+
+
+def _new_aliases(items: Sequence[Item], state: State) -> dict[str, str]:
+    given = Counter(alias[0] for alias in state.aliases.values())
+    aliases = {}
+    for item in items:
+        if item.id not in state.aliases:
+            letter = item.kind[0].upper()
+            given[letter] += 1
+            aliases[item.id] = f"{letter}{given[letter]}"
+    return aliases
+
+
+def _unread(target: Target) -> Snapshot:
+    return Snapshot(change=Change(target=target, id="", head="", head_ref="", base="", base_ref=""), viewer=None)

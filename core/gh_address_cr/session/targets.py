@@ -1,0 +1,104 @@
+"""The one rule by which every command finds its pull request."""
+
+from collections.abc import Sequence
+
+from gh_address_cr.ledger.index import Index
+from gh_address_cr.model.forge import Change, Repository, Target
+from gh_address_cr.plugins.providers import ListsChanges
+from gh_address_cr.session.app import App
+from gh_address_cr.support.errors import BAD_INPUT, Failure
+from gh_address_cr.support.git import Checkout
+
+_NAME_IT = "Name one: `OWNER/REPO NUMBER`, a URL, or `local` for this branch."
+
+
+def find_target(app: App, words: Sequence[str] = (), provider: str | None = None) -> Target:
+    """A named target; else the branch's open pull request; else the only active session in reach."""
+    if words:
+        return _named(app, words, provider)
+    checkout, index = app.context.checkout, Index(app.context.store)
+    sessions = index.active()
+    if checkout:
+        repositories = repositories_of(app, checkout, provider)
+        if found := _of_branch(app, checkout, repositories):
+            return found
+        keys = {repository.key for repository in repositories}
+        sessions = [target for target in sessions if target.repository.key in keys]
+    sessions = [target for target in sessions if _is_still_open(app, index, target)]
+    if len(sessions) == 1:
+        return sessions[0]
+    candidates = [
+        {"repo": t.repository.name, "pr_number": t.number, "session_file": str(index.folder(t) / "session.json")}
+        for t in sessions
+    ]
+    if sessions:
+        raise _unresolved("AMBIGUOUS_PR_SCOPE", f"Several are active: {', '.join(map(str, sessions))}.", candidates)
+    raise _unresolved("NO_ACTIVE_PR_SCOPE", "Found no open pull request and no active session here.")
+
+
+def repositories_of(app: App, name: str | Checkout, provider: str | None = None) -> list[Repository]:
+    """What a name or a checkout stands for on each forge. One with no host is the checkout itself, and comes last."""
+    providers = [app.provider(provider)] if provider else app.providers.values()
+    found = (each.repository(name) for each in providers if isinstance(each, ListsChanges))
+    return sorted(filter(None, found), key=lambda repository: not repository.host)
+
+
+def open_changes(app: App, repository: Repository, branch: str) -> Sequence[Change]:
+    provider = app.provider(repository.provider)
+    assert isinstance(provider, ListsChanges)
+    try:
+        return provider.open_changes(repository, branch)
+    except Failure as failure:
+        raise Failure(
+            "ACTIVE_PR_QUERY_FAILED",
+            f"Could not look up the pull request of {branch} ({failure.code}). {failure.message}",
+            failure.remedy,
+            waiting_on=failure.waiting_on,
+            details=failure.details,
+        ) from failure
+
+
+def _named(app: App, words: Sequence[str], provider: str | None) -> Target:
+    if target := app.recognise(words, provider):
+        return target
+    if len(words) == 1 and "://" not in words[0]:
+        raise _unresolved("PARTIAL_PR_SCOPE", f"{words[0]!r} is only half of a target.")
+    message = f"No forge knows the target {' '.join(words)!r}.{app.plugins.skipped()}"
+    raise Failure("INVALID_REPO", message, _NAME_IT, waiting_on="pr_scope", status="FAILED")
+
+
+def _of_branch(app: App, checkout: Checkout, repositories: Sequence[Repository]) -> Target | None:
+    branch = checkout.branch()
+    if branch is None:
+        checkout.run("rev-parse", "HEAD")  # If git refuses the whole checkout, let it say why.
+        raise _unresolved("DETACHED_HEAD", "No branch is checked out.")
+    for repository in repositories:
+        changes = open_changes(app, repository, branch)
+        if len(changes) > 1:
+            message = f"{branch} has several open pull requests: {', '.join(c.target.url for c in changes)}."
+            raise Failure("AMBIGUOUS_ACTIVE_PR", message, _NAME_IT, waiting_on="open_pr", status="AMBIGUOUS_ACTIVE_PR")
+        if changes:
+            return changes[0].target
+    return None
+
+
+def _is_still_open(app: App, index: Index, target: Target) -> bool:
+    """It may have closed since we last read it. One that cannot be read still counts, so that no other is chosen."""
+    try:
+        is_open = app.provider(target.repository.provider).read(target).change.state == "open"
+    except Failure:
+        return True
+    index.set_active(target, is_open)
+    return is_open
+
+
+def _unresolved(code: str, message: str, candidates: Sequence[object] = ()) -> Failure:
+    return Failure(
+        code,
+        message,
+        _NAME_IT,
+        exit_code=BAD_INPUT,
+        waiting_on="pr_scope",
+        status="PR_SCOPE_UNRESOLVED",
+        details={"candidates": list(candidates)},
+    )

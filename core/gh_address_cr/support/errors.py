@@ -1,0 +1,86 @@
+"""The one exception that reaches users."""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Any, Self
+
+BAD_INPUT = 2
+NOT_ELIGIBLE = 4
+BLOCKED = 5
+WAITING = 6
+
+
+class FailureKind(Enum):
+    """What went wrong, for code to branch on. The reason code beside it is for people and scripts."""
+
+    BAD_INPUT = auto()
+    NOT_FOUND = auto()
+    NO_LOGIN = auto()  # The credentials are missing or refused.
+    NO_PERMISSION = auto()
+    RATE_LIMITED = auto()
+    UNREACHABLE = auto()  # The network failed.
+    UNAVAILABLE = auto()  # The other side failed, and may work if it is asked again.
+    REFUSED = auto()  # The other side understood, and said no.
+    TOO_LARGE = auto()
+    UNSUPPORTED = auto()  # This forge or plugin cannot do it.
+    SET_UP = auto()  # The installation or the environment needs repair.
+    DAMAGED = auto()  # Stored state cannot be trusted.
+    STALE = auto()  # Things have moved since the request was made.
+    OTHER = auto()
+
+
+class Failure(Exception):
+    """Why a command cannot go on, and what to do about it.
+
+    `command` is a command line that clears it. `status` overrides the command's usual failure status,
+    and `details` are further fields of the JSON output.
+    """
+
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        remedy: str = "",
+        *,
+        kind: FailureKind = FailureKind.OTHER,
+        exit_code: int = BLOCKED,
+        waiting_on: str | None = None,
+        command: str | None = None,
+        status: str | None = None,
+        details: Mapping[str, Any] | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.code = code
+        self.kind = kind
+        self.message = message
+        self.remedy = remedy
+        self.exit_code = exit_code
+        self.waiting_on = waiting_on
+        self.command = command
+        self.status = status
+        self.details = dict(details or {})
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with other values, to raise in place of a failure that was caught. `details` are added to."""
+        return type(self)(**vars(self) | changes | {"details": self.details | changes.get("details", {})})
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, (self.message, self.remedy, self.command and f"Run: {self.command}")))
+
+
+class UnknownOutcome(Failure):
+    """A write may or may not have happened. The outbox reads the forge and plans again."""
+
+
+def bad_input(code: str, message: str, remedy: str = "") -> Failure:
+    return Failure(code, message, remedy, kind=FailureKind.BAD_INPUT, exit_code=BAD_INPUT, waiting_on="input")
+
+
+def missing_extra(extra: str) -> Failure:
+    return Failure(
+        "MISSING_EXTRA",
+        f"This needs the `{extra}` extra.",
+        f"In a clone of the project, run: pip install '.[{extra}]'",
+        kind=FailureKind.SET_UP,
+        waiting_on="installation",
+    )
