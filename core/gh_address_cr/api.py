@@ -58,6 +58,7 @@ lazy from gh_address_cr.session.targets import find_target, repositories_of
 lazy from gh_address_cr.support.activity import operation
 lazy from gh_address_cr.support.errors import Failure, FailureKind, UnknownOutcome, bad_input, missing_extra
 lazy from gh_address_cr.support.git import Checkout, write_inside
+lazy from gh_address_cr.support.markdown import CodeBlock, code_blocks, markdown_lines
 lazy from gh_address_cr.support.state_files import make_folder, safe_name, state_root, write_file
 lazy from gh_address_cr.support.text import (
     code_span,
@@ -83,6 +84,7 @@ __all__ = [
     "CheckState",
     "Checkout",
     "Checks",
+    "CodeBlock",
     "Comment",
     "Context",
     "Decision",
@@ -158,6 +160,7 @@ __all__ = [
     "bad_input",
     "changed_file",
     "choose_sink",
+    "code_blocks",
     "code_span",
     "decide",
     "defuse",
@@ -174,6 +177,7 @@ __all__ = [
     "keep_secret",
     "kill_tree",
     "make_folder",
+    "markdown_lines",
     "missing_extra",
     "open_session",
     "operation",
