@@ -2,7 +2,7 @@
 
 lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
-lazy from gh_address_cr.answer.validation import Run, kill_tree, parse_validation
+lazy from gh_address_cr.answer.validation import Run, parse_validation
 lazy from gh_address_cr.ledger.sqlite import SqliteStore
 lazy from gh_address_cr.ledger.state import Event
 lazy from gh_address_cr.ledger.store import Log, Record, Store
@@ -56,9 +56,11 @@ lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.session import Session, View, address, open_session
 lazy from gh_address_cr.session.targets import find_target, repositories_of
 lazy from gh_address_cr.support.activity import operation
+lazy from gh_address_cr.support.children import cancelled_when, run_child, stop_if_cancelled
 lazy from gh_address_cr.support.errors import Failure, FailureKind, UnknownOutcome, bad_input, missing_extra
 lazy from gh_address_cr.support.git import Checkout, write_inside
 lazy from gh_address_cr.support.markdown import CodeBlock, code_blocks, markdown_lines
+lazy from gh_address_cr.support.process_tree import kill_tree
 lazy from gh_address_cr.support.state_files import make_folder, safe_name, state_root, write_file
 lazy from gh_address_cr.support.text import (
     code_span,
@@ -158,6 +160,7 @@ __all__ = [
     "address",
     "answer",
     "bad_input",
+    "cancelled_when",
     "changed_file",
     "choose_sink",
     "code_blocks",
@@ -189,9 +192,11 @@ __all__ = [
     "revalidate",
     "review",
     "rows",
+    "run_child",
     "safe_name",
     "sections",
     "state_root",
+    "stop_if_cancelled",
     "unquote_path",
     "visible",
     "without_markers",

@@ -1,26 +1,34 @@
 """Runs a user's command, and reads the findings that it prints."""
 
-import atexit
-import os
 import re
-import shutil
 import subprocess
-import tempfile
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
-from typing import IO
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Context, Failure, Report, ReviewRequest, bad_input, kill_tree, operation, redact
+from gh_address_cr.api import (
+    Context,
+    Failure,
+    FailureKind,
+    Report,
+    ReviewRequest,
+    bad_input,
+    operation,
+    redact,
+    run_child,
+)
 from gh_address_cr_producers.formats import LINTER_FORMATS, parse
 from gh_address_cr_producers.formats.fields import invalid
 
 TIMEOUT_SECONDS = 300
 MAX_OUTPUT_BYTES = 100_000_000
 _STDERR_SHOWN = 2000
+_REMEDIES = {
+    FailureKind.SET_UP: "Check its name and PATH. It runs without a shell, so give each argument as a word of its own.",
+    FailureKind.TIMED_OUT: "Run it yourself, and pass its output to `findings --input`.",
+    FailureKind.TOO_LARGE: "Run it on fewer files or rules.",
+}
 
 
 class AdapterProducer:
@@ -72,39 +80,9 @@ def _split(words: Sequence[str]) -> tuple[dict[str, str], Sequence[str]]:
 
 
 def _run(argv: Sequence[str], cwd: Path, env: Mapping[str, str]) -> subprocess.CompletedProcess[bytes]:
-    program = shutil.which(argv[0], path=env.get("PATH"))  # Windows finds `eslint.cmd` only this way.
-    # Files rather than pipes, which a daemon that the command starts would hold open.
-    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-        try:
-            process = subprocess.Popen(
-                [program or argv[0], *argv[1:]],
-                cwd=cwd,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=out,
-                stderr=err,
-                start_new_session=True,
-            )
-        except OSError as error:
-            remedy = "Check its name and PATH. It runs without a shell, so give each argument as a word of its own."
-            raise invalid(f"The adapter `{argv[0]}` could not be started: {error.strerror}.", remedy) from error
-        atexit.register(kill_tree, process)  # In a session of its own, it does not see the user's Ctrl-C.
-        try:
-            _wait(process, (out, err))
-        finally:
-            kill_tree(process)
-        out.seek(0)
-        err.seek(0)
-        return subprocess.CompletedProcess(argv, process.returncode, out.read(MAX_OUTPUT_BYTES), err.read())
-
-
-def _wait(process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]]) -> None:
-    deadline = time.monotonic() + TIMEOUT_SECONDS
-    while process.returncode is None:
-        if time.monotonic() > deadline:
-            remedy = "Run it yourself, and pass its output to `findings --input`."
-            raise invalid(f"The adapter was stopped after {TIMEOUT_SECONDS} seconds.", remedy)
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.05)
-        if any(os.fstat(output.fileno()).st_size > MAX_OUTPUT_BYTES for output in outputs):
-            raise invalid("The adapter printed more than 100 MB.", "Run it on fewer files or rules.")
+    try:
+        return run_child(argv, cwd=cwd, env=env, seconds=TIMEOUT_SECONDS, most_output=MAX_OUTPUT_BYTES)
+    except Failure as failure:
+        if failure.kind not in _REMEDIES:
+            raise
+        raise invalid(f"The adapter {failure.message}", _REMEDIES[failure.kind]) from failure

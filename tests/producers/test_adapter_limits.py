@@ -17,7 +17,7 @@ def test_an_adapter_that_hangs_is_stopped_with_its_children(tmp_path, monkeypatc
     monkeypatch.setattr(adapter, "TIMEOUT_SECONDS", 3)
     with socket.create_server(("127.0.0.1", 0)) as server:
         child = f"import socket; socket.create_connection({server.getsockname()}).recv(1)"
-        with pytest.raises(Failure, match="stopped after 3 seconds"):
+        with pytest.raises(Failure, match="stopped after 3 s"):
             run(tmp_path, f"import subprocess, sys; subprocess.run([sys.executable, '-c', {child!r}])")
         server.settimeout(20)
         with server.accept()[0] as connection:

@@ -1,12 +1,7 @@
 """Validations: those that are reported to us, and those that we run."""
 
-import os
 import re
-import signal
-import subprocess
-import sys
 import time
-from contextlib import suppress
 
 import attrs
 
@@ -14,7 +9,8 @@ from gh_address_cr.model.decisions import Validation
 from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.policy.stacks import wrong_layer
 from gh_address_cr.support.activity import operation, phase
-from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.children import run_child
+from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 from gh_address_cr.support.git import Checkout
 from gh_address_cr.support.text import redact
 
@@ -22,7 +18,6 @@ RUN_SECONDS = 1800
 _PASSED = ("pass", "passed", "success", "succeeded", "ok")
 _FAILED = ("fail", "failed", "failure", "error", "errored", "skipped", "timeout", "cancelled")
 _RESULT = re.compile(r"\s*([a-z]+)\.?\s*(?:@\s*(\d+(?:\.\d+)?)\s*(ms|s)|@\S*)?\s*", re.I)
-_STDERR = 2
 
 
 @attrs.frozen
@@ -87,28 +82,14 @@ def _at_head(checkout: Checkout | None, snapshot: Snapshot) -> Checkout:
 
 def _execute(command: str, checkout: Checkout, timeout: float) -> int:
     with operation("validation") as timed:
-        process = subprocess.Popen(
-            command, shell=True, cwd=checkout.root, stdin=subprocess.DEVNULL, stdout=_STDERR, start_new_session=True
-        )
         try:
-            timed.succeeded = process.wait(timeout) == 0
-            return process.returncode
-        except subprocess.TimeoutExpired:
-            raise _failed(f"`{command}` ran past --run-timeout, {timeout:g} s.") from None
-        finally:
-            kill_tree(process)
-
-
-def kill_tree(process: subprocess.Popen[bytes]) -> None:
-    """End a command that was started in a session of its own, with its children, if it is still running."""
-    if process.poll() is not None:
-        return
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
+            done = run_child(command, cwd=checkout.root, env=checkout.env, seconds=timeout, to_stderr=True)
+        except Failure as failure:
+            if failure.kind is FailureKind.TIMED_OUT:
+                raise _failed(f"`{command}` ran past --run-timeout, {timeout:g} s.") from failure
+            raise
+        timed.succeeded = done.returncode == 0
+        return done.returncode
 
 
 def _failed(message: str) -> Failure:

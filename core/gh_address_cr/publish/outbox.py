@@ -9,6 +9,7 @@ from gh_address_cr.model.outgoing import Receipt, Write
 from gh_address_cr.plugins.sinks import Previews, Sink
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
+from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.errors import Failure, UnknownOutcome, bad_input
 
 # Seconds before each new look at the forge, whose reads can lag behind its writes.
@@ -50,6 +51,7 @@ def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Re
         writes, keys = errand.plan(view)
         if not writes and sink.provider:
             return receipts
+        stop_if_cancelled()
         session.ledger.record(Sending(sink=sink.name, keys=tuple(keys)))
         before = len(receipts)
         try:

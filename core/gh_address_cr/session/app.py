@@ -33,7 +33,7 @@ class App:
         env = os.environ if env is None else env
         cwd = (cwd or Path.cwd()).absolute()
         store = store or SqliteStore(state_root(env), notify)
-        self.context = Context(env=env, cwd=cwd, store=store, notify=notify, checkout=Checkout.find(cwd))
+        self.context = Context(env=env, cwd=cwd, store=store, notify=notify, checkout=Checkout.find(cwd, env))
         self.plugins = plugins or Plugins()
 
     @cached_property

@@ -26,6 +26,8 @@ class FailureKind(Enum):
     SET_UP = auto()  # The installation or the environment needs repair.
     DAMAGED = auto()  # Stored state cannot be trusted.
     STALE = auto()  # Things have moved since the request was made.
+    TIMED_OUT = auto()  # A child process ran past its limit.
+    CANCELLED = auto()  # The caller gave up.
     OTHER = auto()
 
 

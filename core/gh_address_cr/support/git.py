@@ -1,44 +1,65 @@
 """The local git repository, read without running its hooks, filters or diff drivers."""
 
 import os
-import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from gh_address_cr.support.activity import operation
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.children import run_child
+from gh_address_cr.support.errors import Failure, FailureKind
 
 _DIFF_FLAGS = ("--no-ext-diff", "--no-textconv", "--no-color", "--src-prefix=a/", "--dst-prefix=b/", "-M")
-_EXPORT_BATCH = 500
+SECONDS = 600  # For any one command, a fetch included.
+_MOST_OUTPUT = 300_000_000
+_EXPORT_BYTES = 20_000_000  # Held in memory at a time.
 _OTHER_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")  # Set inside a git hook, and not meant for us.
+
+
+class _File(NamedTuple):
+    path: str
+    blob: str
+    size: int
+    executable: bool
 
 
 class Checkout:
     """A work tree, or a bare repository."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, env: Mapping[str, str] | None = None) -> None:
         self.root = root
+        self.env = os.environ if env is None else env
 
     @classmethod
-    def find(cls, folder: Path) -> Self | None:
+    def find(cls, folder: Path, env: Mapping[str, str] | None = None) -> Self | None:
         root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
-        return cls(root) if root else None
+        return cls(root, env) if root else None
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] = {}, config: Mapping[str, str] = {}) -> bytes:
         """*config* travels in the environment, where other users cannot list it."""
         command = ["git", "-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}", *args]
-        quiet = {name: value for name, value in os.environ.items() if name not in _OTHER_REPOSITORY}
+        quiet = {name: value for name, value in self.env.items() if name not in _OTHER_REPOSITORY}
         quiet |= {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", **env}
         for index, (key, value) in enumerate(config.items()):
             quiet |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": value}
             quiet["GIT_CONFIG_COUNT"] = str(index + 1)
         with operation("git"):
             try:
-                done = subprocess.run(command, cwd=self.root, input=stdin, env=quiet, capture_output=True)
-            except OSError as error:
-                raise Failure("GIT_FAILED", f"git could not be run: {error}.", "Install git.") from error
+                done = run_child(
+                    command,
+                    cwd=self.root,
+                    env=quiet,
+                    stdin=stdin,
+                    seconds=SECONDS,
+                    most_output=_MOST_OUTPUT,
+                    tethered="fetch" in args,
+                )
+            except Failure as failure:
+                if failure.kind is FailureKind.CANCELLED:
+                    raise
+                remedy = "Install git." if failure.kind is FailureKind.SET_UP else ""
+                raise failure.but(code="GIT_FAILED", remedy=remedy, waiting_on="checkout") from failure
         if done.returncode:
             reason = done.stderr.decode(errors="replace").strip()
             raise Failure("GIT_FAILED", f"`git {args[0]}` failed in {self.root}: {reason}", waiting_on="checkout")
@@ -51,7 +72,9 @@ class Checkout:
         """The output of a command that fails when the answer is "none"."""
         try:
             return self.text(*args)
-        except Failure:
+        except Failure as failure:
+            if failure.kind in (FailureKind.TIMED_OUT, FailureKind.CANCELLED):
+                raise
             return None
 
     @cached_property
@@ -89,22 +112,23 @@ class Checkout:
     def read_files(self, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
         """The content of those of *paths* that exist at *commit*."""
         wanted = set(paths)
-        entries = [(path, blob) for path, blob, _ in self._files(commit) if path in wanted]
+        entries = [(file.path, file.blob) for file in self._files(commit) if file.path in wanted]
         return dict(zip((path for path, _ in entries), self._blobs([blob for _, blob in entries]), strict=True))
 
     def export(self, commit: str, folder: Path) -> None:
         """Write the commit's regular files into *folder*. `git archive` would obey the commit's own attributes."""
-        entries = list(self._files(commit))
-        for start in range(0, len(entries), _EXPORT_BATCH):
-            batch = entries[start : start + _EXPORT_BATCH]
-            for (path, _, executable), data in zip(batch, self._blobs([blob for _, blob, _ in batch]), strict=True):
-                write_inside(folder, path, data, executable=executable)
+        for batch in _batches(self._files(commit, "--long")):
+            for file, data in zip(batch, self._blobs([file.blob for file in batch]), strict=True):
+                write_inside(folder, file.path, data, executable=file.executable)
 
-    def _files(self, commit: str) -> Iterator[tuple[str, str, bool]]:
-        for row in os.fsdecode(self.run("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit)).split("\0"):
+    def _files(self, commit: str, *flags: str) -> Iterator[_File]:
+        """Sizes are known only with `--long`, which opens every file."""
+        listing = self.run("ls-tree", "-r", "-z", "--full-tree", *flags, "--end-of-options", commit)
+        for row in os.fsdecode(listing).split("\0"):
             if row.startswith("100"):
                 details, _, path = row.partition("\t")
-                yield path, details.split()[2], row.startswith("100755")
+                mode, _, blob, *size = details.split()
+                yield _File(path, blob, sum(map(int, filter(str.isdigit, size))), mode == "100755")
 
     def _blobs(self, blobs: Sequence[str]) -> Iterator[bytes]:
         output, position = self.run("cat-file", "--batch", stdin=_lines(blobs)) if blobs else b"", 0
@@ -127,6 +151,18 @@ def write_inside(folder: Path, path: str, data: bytes, *, executable: bool = Fal
     file.write_bytes(data)
     if executable:
         file.chmod(0o755)
+
+
+def _batches(files: Iterator[_File]) -> Iterator[list[_File]]:
+    batch: list[_File] = []
+    size = 0
+    for file in files:
+        if size + file.size > _EXPORT_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(file)
+        size += file.size
+    yield batch
 
 
 def _lines(words: Sequence[str]) -> bytes:

@@ -33,10 +33,11 @@ class LocalProvider:
 
     def __init__(self, context: Context) -> None:
         self._checkout = context.checkout
+        self._env = context.env
 
     def parse(self, words: Sequence[str]) -> Target | None:
         if len(words) == 1 and words[0].startswith("file://") and "..." in words[0]:
-            return self._target(_branch_at(words[0]))
+            return self._target(self._branch_at(words[0]))
         name, _, base = words[0].partition(":")
         if len(words) != 1 or name.lower() != self.name:
             return None
@@ -47,7 +48,7 @@ class LocalProvider:
         return self._target(Branch(self._checkout, branch, base))
 
     def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
-        branch, notes = _branch_at(target.url), self.notes(target).load()
+        branch, notes = self._branch_at(target.url), self.notes(target).load()
         since = cache(branch.changes_since)
         return Snapshot(
             change=self._change(branch),
@@ -60,11 +61,11 @@ class LocalProvider:
 
     def diff(self, snapshot: Snapshot) -> Diff:
         change = snapshot.change
-        text, files = _branch_at(change.target.url).diff(change.base, change.head)
+        text, files = self._branch_at(change.target.url).diff(change.base, change.head)
         return Diff(id=change.head, files=files, text=text)
 
     def notes(self, target: Target) -> NotesFile:
-        return NotesFile(git_dir(_branch_at(target.url).checkout), target.number)
+        return NotesFile(git_dir(self._branch_at(target.url).checkout), target.number)
 
     def repository(self, name: str | Checkout) -> Repository | None:
         if not isinstance(name, Checkout):
@@ -80,14 +81,22 @@ class LocalProvider:
         return [self._change(Branch(self._checkout, branch))]
 
     def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
-        checkout = _branch_at(target.url).checkout
+        checkout = self._branch_at(target.url).checkout
         return checkout.read_files(commit, paths) if checkout.commit(commit) else {}
 
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
-        return _branch_at(target.url).checkout.commit_paths([commit]).get(commit, [])
+        return self._branch_at(target.url).checkout.commit_paths([commit]).get(commit, [])
 
     def export(self, target: Target, commit: str, folder: Path) -> None:
-        _branch_at(target.url).checkout.export(commit, folder)
+        self._branch_at(target.url).checkout.export(commit, folder)
+
+    def _branch_at(self, url: str) -> Branch:
+        parts = urlsplit(url)
+        base, _, name = unquote(parts.fragment).partition("...")
+        root = Path(url2pathname(parts.path))
+        if not (root / ".git").exists():
+            raise _no_branch("NO_ACTIVE_PR_SCOPE", f"{root} is no git checkout.", "Name another target.")
+        return Branch(Checkout(root, self._env), name, base)
 
     def _change(self, branch: Branch) -> Change:
         target = self._target(branch)
@@ -108,15 +117,6 @@ class LocalProvider:
         here = self._checkout and self._checkout.root == branch.checkout.root and self._checkout.branch() == branch.name
         short = f"{self.name}:{branch.named_base}".removesuffix(":")
         return Target(repository=repository, number=branch.name, url=url, words=(short if here else url,))
-
-
-def _branch_at(url: str) -> Branch:
-    parts = urlsplit(url)
-    base, _, name = unquote(parts.fragment).partition("...")
-    root = Path(url2pathname(parts.path))
-    if not (root / ".git").exists():
-        raise _no_branch("NO_ACTIVE_PR_SCOPE", f"{root} is no git checkout.", "Name another target.")
-    return Branch(Checkout(root), name, base)
 
 
 def _thread(stored: NoteThread, changes: Mapping[str, ChangedFile] | None) -> Thread:
