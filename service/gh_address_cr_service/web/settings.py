@@ -16,7 +16,7 @@ from gh_address_cr_service.logs import log
 from gh_address_cr_service.service import Service, Setup
 from gh_address_cr_service.web.editing import edited
 from gh_address_cr_service.web.forms import LaneForm, RepositoryForm
-from gh_address_cr_service.web.limits import check_limits
+from gh_address_cr_service.web.limits import check_limits, operators_pairs, remember_pairs
 from gh_address_cr_service.web.suggestions import suggested_repositories
 from gh_address_cr_service.web.views import page, status_of, the_service
 
@@ -83,12 +83,14 @@ def _save(service: Service, form: RepositoryForm | None, version: str) -> None:
             remedy = "Save again to overwrite that, or open it afresh."
             raise Failure("SETTINGS_CHANGED", message, remedy, details={"version": before.version})
         if form or index is not None:
+            paired = operators_pairs(service, old.config, text)
             text = edited(text, index, before, form)
-            check_limits(old, new := service.prepare(text))
+            check_limits(service, old, new := service.prepare(text), paired)
             for watched in new.config.repositories:
                 for lane in watched.lanes if form and watched.name == form.name.strip() else ():
                     check_patterns(lane)
             _replace(service.path.resolve(), text)
+            remember_pairs(service, paired, text)
         service.reload()
 
 
