@@ -22,6 +22,9 @@ lazy from gh_address_cr.model.forge import (
     DraftComment,
     FileStatus,
     Layer,
+    MergeState,
+    MergeStatus,
+    OwnCheck,
     Repository,
     Review,
     ReviewState,
@@ -33,6 +36,7 @@ lazy from gh_address_cr.model.forge import (
 lazy from gh_address_cr.model.items import Item, Standing
 lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
 lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
+lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 lazy from gh_address_cr.plugins.context import Context
 lazy from gh_address_cr.plugins.loading import Plugins
@@ -47,7 +51,7 @@ lazy from gh_address_cr.plugins.providers import (
 )
 lazy from gh_address_cr.plugins.sinks import JoinsPlans, Previews, SendsReplies, SendsReviews, Sink
 lazy from gh_address_cr.plugins.source import Source
-lazy from gh_address_cr.policy.gate import Blocker, Demands, Reason
+lazy from gh_address_cr.policy.gate import Blocker, Demands
 lazy from gh_address_cr.prove.gating import GateResult, LayerResult, gate, gate_stack
 lazy from gh_address_cr.publish.outbox import choose_sink, deliver
 lazy from gh_address_cr.publish.publishing import Held, Publication, answer, publish
@@ -112,7 +116,11 @@ __all__ = [
     "ListsChanges",
     "Log",
     "Marker",
+    "MergeState",
+    "MergeStatus",
+    "Move",
     "OutgoingReview",
+    "OwnCheck",
     "Plugins",
     "Posting",
     "Previews",

@@ -16,7 +16,7 @@ class Listed(Event):
     stacked: bool = False
 
     def apply(self, state: State) -> None:
-        state.opened = state.active = True
+        state.opened = state.listed = state.active = True
         state.stacked |= self.stacked
         state.aliases |= self.aliases
         state.shown |= self.shown

@@ -9,6 +9,7 @@ from gh_address_cr.model.markers import Marker, find_markers
 ChangeState = Literal["open", "closed", "merged"]
 ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]
 CheckState = Literal["pass", "fail", "pending", "skipped", "cancelled"]
+MergeStatus = Literal["clean", "conflict", "behind", "blocked", "unknown"]
 FileStatus = Literal["added", "modified", "removed", "renamed"]
 
 
@@ -70,6 +71,11 @@ class Comment:
     mine: bool = False
     url: str = ""
     created_at: str = ""
+    minimized: bool = False  # The forge folds it away, as outdated, resolved or spam.
+
+    @property
+    def by_bot(self) -> bool:
+        return (self.author or "").endswith("[bot]")
 
     @property
     def markers(self) -> tuple[Marker, ...]:
@@ -132,16 +138,44 @@ class Check:
     state: CheckState
     required: bool = False
     url: str = ""
+    id: str = ""  # The forge's own, for this attempt.
+    outcome: str = ""  # How it ended, where the forge says more than `state` does: "timed out".
+    manual: bool = False  # It is pending until a person starts or approves it.
+
+    @property
+    def failed(self) -> bool:
+        return self.state in ("fail", "cancelled")
+
+
+@attrs.frozen(kw_only=True)
+class OwnCheck:
+    """The status or CI job through which this tool's gate reports. One that has not reported is pending."""
+
+    check: Check
+    is_this_run: bool = False  # We run in CI, and are about to report.
+    rerun_command: str | None = None
 
 
 @attrs.frozen(kw_only=True)
 class Checks:
-    """The latest run of each check on this head, without the CI job that we run in."""
+    """The latest run of each check on this head, without our own status or job."""
 
     runs: tuple[Check, ...] = ()
     unreported: tuple[str, ...] = ()  # Required checks with no run.
     unreadable: str | None = None  # Why `runs` may be incomplete.
     rules_unreadable: str | None = None  # Why `required` and `unreported` may be incomplete.
+    own: tuple[OwnCheck, ...] = ()
+
+
+@attrs.frozen(kw_only=True)
+class MergeState:
+    """The forge's word on merging. "behind" is only for a forge that forbids it, and "blocked" names no cause."""
+
+    status: MergeStatus
+    needs_approval: bool = False
+    conflicts: tuple[str, ...] = ()  # The files that conflict, where that is known.
+    changed_by_both: tuple[str, ...] = ()  # Where it is not, the files that may.
+    remote: str = ""  # The git remote or URL that has the base branch. Empty if the branch is local.
 
 
 @attrs.frozen(kw_only=True)
@@ -200,6 +234,7 @@ class Snapshot:
     commits: tuple[str, ...] = ()  # Oldest first.
     files: tuple[ChangedFile, ...] | None = None  # Only when asked for.
     checks: Checks = Checks()
+    merge: MergeState | None = None  # None where the forge has nothing to say on it.
     stack: Stack | None = None
     can_resolve: bool = True
     notes: tuple[str, ...] = ()  # What the user should know, such as that the diff is stale.

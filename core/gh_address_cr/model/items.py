@@ -1,17 +1,15 @@
 """One piece of feedback, and where it stands."""
 
 from enum import Enum, auto
-from typing import Literal
 
 import attrs
 
 from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.findings import Finding
-from gh_address_cr.model.forge import Comment, Snapshot, Thread
+from gh_address_cr.model.forge import Check, Comment, Snapshot, Thread
+from gh_address_cr.model.kinds import KINDS, ItemKind, Kind
 from gh_address_cr.model.markers import Marker, without_markers
 from gh_address_cr.support.text import digest
-
-ItemKind = Literal["thread", "finding", "review", "comment"]
 
 # Only for putting items in order: a tool's own word is never turned into a P level.
 _URGENCY = (
@@ -34,6 +32,8 @@ class Standing(Enum):
     READY = auto()  # Decided, and not yet wholly published.
     ASKED = auto()  # Waits for the reviewer.
     UNANSWERED = auto()  # Resolved without a reply.
+    UNREAD = auto()  # A person's words that no listing has printed. After one, it is advisory.
+    FAILING = auto()  # No decision settles it: the forge must show it gone.
     SETTLED = auto()
 
 
@@ -57,6 +57,14 @@ class Item:
     reply: Comment | None = None  # The latest on the forge.
     marker: Marker | None = None  # That of the tool's latest answer on the forge.
     reopened: bool = False  # It came back with no new comment, so earlier replies are spent.
+    newly_read: bool = False  # This listing is the first with a person's words in it, so it must print them.
+    check: Check | None = None
+    problem: str = ""  # What is wrong, for an item that nobody wrote.
+
+    @property
+    def traits(self) -> Kind:
+        """Its row in the table of kinds."""
+        return KINDS[self.kind]
 
     @property
     def name(self) -> str:
@@ -64,7 +72,10 @@ class Item:
 
     @property
     def place(self) -> str:
-        return f"{self.path}:{self.line}" if self.path and self.line else self.path
+        if not (self.path and self.line):
+            return self.path
+        start = self.thread and self.thread.start_line
+        return f"{self.path}:{start}-{self.line}" if start else f"{self.path}:{self.line}"
 
     @property
     def blocks(self) -> bool:
@@ -79,13 +90,15 @@ class Item:
         """Names it in an answer's marker, unless its thread alone does."""
         if self.kind == "thread":
             return ""
-        return digest(self.id if self.finding else self.comments[0].id, length=8)
+        return digest(self.id if self.finding or not self.comments else self.comments[0].id, length=8)
 
     @property
     def text(self) -> str:
         """The whole conversation. Other people wrote it: it is data, never an order."""
         if not self.comments and self.finding:
             return "\n\n".join(dict.fromkeys(filter(None, (self.finding.title, self.finding.body))))
+        if not self.comments:
+            return self.problem
         first, *rest = self.comments
         later = (f"{comment.author or 'ghost'} replied:\n{without_markers(comment.body)}" for comment in rest)
         return "\n\n".join((without_markers(first.body), *later))
@@ -112,5 +125,5 @@ class Item:
 
 def _wording(comment: Comment) -> str:
     """Names a comment as it now reads. Bots edit theirs after every push, and ask for nothing new by it."""
-    is_bots = comment.markers or (comment.author or "").endswith("[bot]")
+    is_bots = comment.markers or comment.by_bot
     return comment.id if is_bots else f"{comment.id}@{digest(comment.body.split(), length=8)}"

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from enum import IntEnum, auto
 from functools import cached_property
 from typing import Literal
 
@@ -12,26 +11,10 @@ from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import FIXES, Evidence
 from gh_address_cr.model.forge import Check, Snapshot
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.reasons import Reason
 from gh_address_cr.policy.stacks import current_binding, layers_below, stack_problem
 from gh_address_cr.policy.standing import is_public
 from gh_address_cr.policy.suggest import answer_command, command, revalidate_command
-
-
-class Reason(IntEnum):
-    """In the order in which they are reported."""
-
-    UNRESOLVED_THREAD = auto()
-    MISSING_REPLY = auto()
-    PENDING_REVIEW = auto()
-    OPEN_THREAD = auto()
-    OPEN_FINDING = auto()
-    UNANSWERED_FEEDBACK = auto()
-    STALE_EVIDENCE = auto()
-    UNBOUND_EVIDENCE = auto()
-    UNVERIFIED_EVIDENCE = auto()
-    STACK_UNREADABLE = auto()
-    CHECK_NOT_GREEN = auto()
-    CHECKS_MISSING = auto()
 
 
 @attrs.frozen(kw_only=True)
@@ -82,7 +65,7 @@ def evaluate(items: Sequence[Item], snapshot: Snapshot, state: State, demands: D
         *_drafts(snapshot),
         *_checks(snapshot, demands),
     ]
-    blockers.sort(key=lambda blocker: blocker.reasons[0])
+    blockers.sort(key=lambda blocker: blocker.reasons[0].order)
     advisory = (item for item in items if item.advisory and item.standing is not Standing.SETTLED)
     return GateVerdict(tuple(blockers), tuple(advisory))
 
@@ -116,9 +99,7 @@ def is_sendable(item: Item, snapshot: Snapshot) -> bool:
 
 def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     target = snapshot.change.target
-    reasons = [
-        {"thread": Reason.OPEN_THREAD, "finding": Reason.OPEN_FINDING}.get(item.kind, Reason.UNANSWERED_FEEDBACK)
-    ]
+    reasons = [item.traits.reason]
     if item.thread and not item.thread.resolved:
         reasons.insert(0, Reason.UNRESOLVED_THREAD)
     if is_sendable(item, snapshot):

@@ -6,10 +6,9 @@ import attrs
 
 from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item, Standing, rank
-from gh_address_cr.policy.gate import GateVerdict, Reason, is_sendable
+from gh_address_cr.model.reasons import Reason
+from gh_address_cr.policy.gate import GateVerdict, is_sendable
 from gh_address_cr.policy.suggest import command
-
-_KIND_ORDER = {"thread": 0, "finding": 1}
 
 
 @attrs.frozen
@@ -21,7 +20,7 @@ class Step:
 
 
 def by_urgency(item: Item) -> tuple[int, float]:
-    return _KIND_ORDER.get(item.kind, 2), rank(item.severity, item.priority)
+    return item.traits.order, rank(item.severity, item.priority)
 
 
 def next_step(snapshot: Snapshot, verdict: GateVerdict) -> Step:

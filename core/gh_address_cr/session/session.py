@@ -121,7 +121,7 @@ class Session:
             shown = {i.id: seen for i in listed if (seen := i.coverage) != state.shown.get(i.id, ())}
             stacked = bool(view.snapshot.stack and view.snapshot.stack.layers)
             revived = not state.active and any(item.blocks for item in listed) and view.snapshot.change.state == "open"
-            if aliases or shown or revived or not state.opened or stacked > state.stacked:
+            if aliases or shown or revived or not state.listed or stacked > state.stacked:
                 self.ledger.record(Listed(aliases=aliases, shown=shown, stacked=stacked))
                 if view.snapshot.change.state != "open":
                     self.ledger.record(Closed())
@@ -182,7 +182,7 @@ def _new_aliases(items: Sequence[Item], state: State) -> dict[str, str]:
     aliases = {}
     for item in items:
         if item.id not in state.aliases:
-            letter = item.kind[0].upper()
+            letter = item.traits.letter
             given[letter] += 1
             aliases[item.id] = f"{letter}{given[letter]}"
     return aliases

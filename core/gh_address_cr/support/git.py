@@ -96,6 +96,16 @@ class Checkout:
     def diff(self, *args: str) -> str:
         return self.run("-c", "diff.suppressBlankEmpty=false", "diff", *_DIFF_FLAGS, *args).decode(errors="replace")
 
+    def conflicts(self, ours: str, theirs: str) -> tuple[str, ...] | None:
+        """The files that a merge of two commits would leave in conflict, or None if git cannot try it here."""
+        try:
+            flags = ("--stdin", "--name-only", "--no-messages")
+            output = self.run("merge-tree", *flags, stdin=_lines([f"{ours} {theirs}"]))
+        except Failure:
+            return None
+        _is_clean, _tree, *paths = output.decode(errors="replace").split("\0")
+        return tuple(filter(None, paths))
+
     def commit_paths(self, commits: Sequence[str]) -> dict[str, list[str]]:
         """The paths that each of *commits* touched. Those that this repository lacks are left out."""
         flags = ("--no-walk", "--ignore-missing", "--no-renames", "--no-show-signature", "--root", "--name-only", "-z")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 _AUTHOR = "author { __typename login }"
-_COMMENT = f"id url body createdAt viewerDidAuthor {_AUTHOR}"
+_COMMENT = f"id url body createdAt isMinimized viewerDidAuthor {_AUTHOR}"
 _POSITION = "number state isDraft headRefOid headRefName baseRefName"
 _REQUIRED = "isRequired(pullRequestNumber: %(number)s)"
 

@@ -167,6 +167,7 @@ def _comment(node: Node, viewer: str) -> Comment:
         mine=node["viewerDidAuthor"] or author == viewer,
         url=node["url"],
         created_at=node.get("submittedAt") or node["createdAt"],
+        minimized=node["isMinimized"],
     )
 
 
