@@ -52,12 +52,15 @@ lazy from gh_address_cr.plugins.providers import (
 lazy from gh_address_cr.plugins.sinks import JoinsPlans, Previews, SendsReplies, SendsReviews, Sink
 lazy from gh_address_cr.plugins.source import Source
 lazy from gh_address_cr.policy.gate import Blocker, Demands
-lazy from gh_address_cr.prove.gating import GateResult, LayerResult, gate, gate_stack
+lazy from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
+lazy from gh_address_cr.prove.proving import GateReport, GateRequest, final_gate, gate, gate_stack
+lazy from gh_address_cr.prove.verifying import Claim, Verification, read_claim, verify
 lazy from gh_address_cr.publish.outbox import choose_sink, deliver
 lazy from gh_address_cr.publish.publishing import Held, Publication, answer, publish
 lazy from gh_address_cr.review.reviewing import review
 lazy from gh_address_cr.session.app import App
-lazy from gh_address_cr.session.session import Session, View, address, open_session
+lazy from gh_address_cr.session.listing import address
+lazy from gh_address_cr.session.session import Session, View, open_session
 lazy from gh_address_cr.session.targets import find_target, repositories_of
 lazy from gh_address_cr.support.activity import operation
 lazy from gh_address_cr.support.children import cancelled_when, run_child, stop_if_cancelled
@@ -90,6 +93,7 @@ __all__ = [
     "CheckState",
     "Checkout",
     "Checks",
+    "Claim",
     "CodeBlock",
     "Comment",
     "Context",
@@ -107,6 +111,8 @@ __all__ = [
     "FileStatus",
     "FilesIssues",
     "Finding",
+    "GateReport",
+    "GateRequest",
     "GateResult",
     "Held",
     "Item",
@@ -125,6 +131,7 @@ __all__ = [
     "Posting",
     "Previews",
     "Producer",
+    "Proof",
     "Proposal",
     "Provider",
     "Publication",
@@ -163,6 +170,7 @@ __all__ = [
     "UnknownOutcome",
     "Validation",
     "Verdict",
+    "Verification",
     "View",
     "Write",
     "address",
@@ -179,6 +187,7 @@ __all__ = [
     "digest",
     "excerpt",
     "fenced",
+    "final_gate",
     "find_markers",
     "find_target",
     "gate",
@@ -195,6 +204,7 @@ __all__ = [
     "parse_answers",
     "parse_validation",
     "publish",
+    "read_claim",
     "redact",
     "repositories_of",
     "revalidate",
@@ -206,6 +216,7 @@ __all__ = [
     "state_root",
     "stop_if_cancelled",
     "unquote_path",
+    "verify",
     "visible",
     "without_markers",
     "without_mentions",

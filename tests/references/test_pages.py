@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import pytest
 
-from gh_address_cr.output.wire import GATE_CODES
+from gh_address_cr.prove.codes import GATE_CODES
 from harness import ROOT, Terminal
 
 FOLDERS = ("core", "providers", "sinks", "producers", "service")

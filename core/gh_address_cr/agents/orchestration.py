@@ -10,8 +10,9 @@ from gh_address_cr.agents.settling import Terms
 from gh_address_cr.ledger.claims import Leased, Orchestrated
 from gh_address_cr.model.items import Standing
 from gh_address_cr.model.leases import Lease, Orchestration
+from gh_address_cr.policy.gate import Demands
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.prove.gating import gate
+from gh_address_cr.prove.gating import judge
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure
 
@@ -85,7 +86,7 @@ def finish(session: Session, now: datetime) -> None:
     """End the run, if nobody is at work and the final gate would pass."""
     run = current(session)
     with session.exclusive():
-        result = gate(session)
+        result = judge(session, Demands())
         if leases := leasing.at_work(result.view, now):
             message = f"These are still leased: {', '.join(lease.item for lease in leases)}."
             raise Failure("ACTIVE_LEASES_EXIST", message, "Submit their responses, or wait until they expire.")

@@ -8,7 +8,8 @@ import click
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.model.items import Item
 from gh_address_cr.output.screen import UNTRUSTED, card
-from gh_address_cr.session.session import Session, address
+from gh_address_cr.session.listing import address
+from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import Failure, bad_input
 from gh_address_cr.support.inputs import read_text
 from gh_address_cr.support.state_files import write_file

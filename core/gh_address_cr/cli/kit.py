@@ -4,18 +4,19 @@ import io
 import os
 import pkgutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import cached_property
 from typing import Any
 
 import click
 
-from gh_address_cr.support.errors import Failure, FailureKind
+from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.text import json_text, redact, visible
 lazy from gh_address_cr.cli.root import run
 lazy from gh_address_cr.model.forge import Target
-lazy from gh_address_cr.output.failures import failure_document
+lazy from gh_address_cr.output.failures import render_failure
+lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.plugins.loading import Plugins
 lazy from gh_address_cr.plugins.sinks import Previews
 lazy from gh_address_cr.policy.suggest import command
@@ -23,7 +24,7 @@ lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.session import Session
 lazy from gh_address_cr.session.targets import find_target
 
-__all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument"]
+__all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument", "usage_errors"]
 
 
 class Invocation:
@@ -65,7 +66,7 @@ class Invocation:
         if existing and not session.ledger.state.opened:
             message, start = f"{target} has no session here.", command(target, "address")
             raise Failure("SESSION_NOT_FOUND", message, waiting_on="session", command=start)
-        self.session = session
+        self.session, session.in_use = session, True
         return session
 
     def split(self, words: Sequence[str], *, free: bool = False) -> tuple[Sequence[str], Sequence[str]]:
@@ -91,6 +92,19 @@ class Invocation:
         finally:
             sys.stdin = ours
 
+    def show(self, shown: Shown) -> int:
+        """Print a result in the form that was asked for, and return its exit code."""
+        self.failure = shown.failure
+        shown.write_files()
+        if shown.verbatim is None:
+            self.emit(shown.document, shown.text, prose=shown.prose)
+        else:
+            click.echo(shown.verbatim)
+        is_said = shown.failure and self.mode == "human" and sys.stdout.isatty()
+        for warning in () if is_said else shown.warnings:
+            self.warn(warning)
+        return shown.exit_code
+
     def emit(self, document: object, text: str | Callable[[], str] | None = None, *, prose: bool = False) -> None:
         """Print JSON, or *text* under --human. A *prose* command prints its text unless under --machine."""
         if text is not None and (self.mode == "human" or (prose and self.mode is None)):
@@ -109,16 +123,7 @@ class Invocation:
             self.warn(text)
 
     def fail(self, failure: Failure) -> int:
-        if failure.kind is FailureKind.DAMAGED:
-            failure.command = failure.command or command(self.target, "rebuild")
-        self.failure = failure
-        document = failure_document(failure, self.target, self.failure_status)
-        kind = document["primary_action"]["kind"]
-        summary = f"Review workflow {document['status']}: {failure.code}\nNext: {kind}. {failure}"
-        self.emit(document, summary if self._is_in_the_loop else f"{failure.code}: {failure}")
-        if self.mode != "human" or not sys.stdout.isatty():
-            self.warn(str(failure))
-        return failure.exit_code
+        return self.show(render_failure(failure, self.target, self.failure_status, in_loop=self._is_in_the_loop))
 
 
 pass_invocation = click.make_pass_decorator(Invocation, ensure=True)
@@ -175,6 +180,15 @@ def target_argument[F: Callable[..., Any]](metavar: str = "[TARGET]") -> Callabl
         return output_flags(click.argument("words", nargs=-1, metavar=metavar)(command))
 
     return decorate
+
+
+@contextmanager
+def usage_errors() -> Iterator[None]:
+    """For a library call that checks how flags go together."""
+    try:
+        yield
+    except Failure as failure:
+        raise click.UsageError(str(failure)) from failure
 
 
 def _unavailable(name: str, error: Exception) -> click.Command:

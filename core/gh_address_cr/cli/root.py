@@ -15,14 +15,14 @@ from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.text import excerpt, redact
 from gh_address_cr.telemetry import is_tracing
 lazy from gh_address_cr.cli.commands.check_runtime import check_runtime
-lazy from gh_address_cr.output.exports import write_exports
+lazy from gh_address_cr.session.recording import record_use
 lazy from gh_address_cr.telemetry.spans import export_trace
 
 _COMMANDS = {
-    "address": "listing:address",
+    "address": "address:address",
     "answer": "answer:answer",
     "final-gate": "final_gate:final_gate",
-    "threads": "listing:threads",
+    "threads": "address:threads",
     "review": "review:review",
     "findings": "review:findings",
     "adapter": "review:adapter",
@@ -97,7 +97,7 @@ def run(argv: Sequence[str], invocation: Invocation) -> int:
     with recording() as activity:
         exit_code = _outcome(argv, invocation)
     if invocation.session:
-        write_exports(invocation, activity, exit_code)
+        record_use(invocation.session, invocation.words, activity, invocation.failure or invocation.crash)
     return exit_code
 
 

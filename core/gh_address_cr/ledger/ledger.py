@@ -12,7 +12,7 @@ from cattrs.preconf.json import make_converter
 from gh_address_cr.ledger import claims, events  # noqa: F401  (Importing them registers their types.)
 from gh_address_cr.ledger.state import Event, State
 from gh_address_cr.ledger.store import FORMAT, Log, Record, damaged, too_new
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 
 _CHECKPOINT_EVERY = 200
 
@@ -119,7 +119,8 @@ def _event(fields: dict[str, Any]) -> Event:
     if fields["format"] > FORMAT:
         raise too_new(fields["format"])
     if fields["type"] not in Event.types:
-        raise Failure("LEDGER_TOO_NEW", f"The ledger has an unknown event, {fields['type']}.", "Upgrade this tool.")
+        message = f"The ledger has an unknown event, {fields['type']}."
+        raise Failure("LEDGER_TOO_NEW", message, "Upgrade this tool.", kind=FailureKind.SET_UP)
     return converter.structure(fields, Event.types[fields["type"]])
 
 

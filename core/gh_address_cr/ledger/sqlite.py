@@ -150,7 +150,9 @@ def _explained(path: Path) -> Iterator[None]:
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith("SQLITE_BUSY"):
             remedy = "Let it finish, or end it, and run this command again."
-            raise Failure("STATE_BUSY", f"Another command keeps {path} locked.", remedy) from error
+            raise Failure(
+                "STATE_BUSY", f"Another command keeps {path} locked.", remedy, kind=FailureKind.BUSY
+            ) from error
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
             raise unwritable(path, error) from error
         raise damaged(f"{path}: {error}") from error

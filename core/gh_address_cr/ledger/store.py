@@ -23,7 +23,9 @@ def damaged(why: str) -> Failure:
 
 def too_new(version: int) -> Failure:
     message = f"The stored state has format version {version}, and this release reads up to {FORMAT}."
-    return Failure("LEDGER_TOO_NEW", message, "Upgrade gh-address-cr.", waiting_on="state_directory")
+    return Failure(
+        "LEDGER_TOO_NEW", message, "Upgrade gh-address-cr.", kind=FailureKind.SET_UP, waiting_on="state_directory"
+    )
 
 
 class Record(NamedTuple):

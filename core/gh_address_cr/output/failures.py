@@ -5,16 +5,29 @@ from typing import Any
 from gh_address_cr import PROGRAM
 from gh_address_cr.model.forge import Target
 from gh_address_cr.output import wire
+from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
+from gh_address_cr.prove.codes import SUMMARY_COUNTS
+from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, FailureKind
 from gh_address_cr.support.text import redact
 
 # What an agent can put right by itself. Anything else is the environment's, or the target's.
 _OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "fixer", "resolve_axis")
 
 
-def failure_document(failure: Failure, target: Target | None, status: str | None = None) -> dict[str, Any]:
-    """*status* is the command's own word for a refusal."""
+def render_failure(
+    failure: Failure, target: Target | None, status: str | None = None, *, in_loop: bool = True
+) -> Shown:
+    """*status* is the command's own word for a refusal. A command is *in_loop* once it has looked for a target."""
+    if failure.kind is FailureKind.DAMAGED and not failure.command:
+        failure = failure.but(command=command(target, "rebuild"))
+    document = _document(failure, target, status)
+    step = f"Review workflow {document['status']}: {failure.code}\nNext: {document['primary_action']['kind']}."
+    text = f"{step} {failure}" if in_loop else f"{failure.code}: {failure}"
+    return Shown(document, text, failure.exit_code, warnings=[str(failure)], failure=failure)
+
+
+def _document(failure: Failure, target: Target | None, status: str | None) -> dict[str, Any]:
     advice, is_own_work = redact(str(failure)), _is_own_work(failure)
     # With no command that clears it, this one says how things stand.
     look = command(target, "address") if is_own_work or failure.waiting_on == "pr_scope" else f"{PROGRAM} doctor"
@@ -31,7 +44,7 @@ def failure_document(failure: Failure, target: Target | None, status: str | None
         "item_id": None,
         "item_kind": None,
         "artifact_path": None,
-        "counts": dict.fromkeys(wire.SUMMARY_COUNTS),
+        "counts": dict.fromkeys(SUMMARY_COUNTS),
         "primary_action": {
             "kind": "resolve" if is_own_work else "repair_environment",
             "command": None,

@@ -1,19 +1,25 @@
 """The gate's JSON and text."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from gh_address_cr import PROGRAM
+from gh_address_cr.model.forge import Target
 from gh_address_cr.output import wire
+from gh_address_cr.output.failures import render_failure
 from gh_address_cr.output.screen import blocker_line
+from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.gate import Blocker, Reason
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.prove.audit import Proof
+from gh_address_cr.prove.codes import GATE_CODES
 from gh_address_cr.prove.efficiency import Efficiency
 from gh_address_cr.prove.gate_run import GateRun, codes_of, counts_of, layer_code
-from gh_address_cr.prove.gating import GateResult, LayerResult
-from gh_address_cr.support.errors import BLOCKED
+from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
+from gh_address_cr.prove.proving import GateReport
+from gh_address_cr.support.errors import BAD_INPUT, BLOCKED, Failure, FailureKind
 
+_OUR_SIDE = (FailureKind.SET_UP, FailureKind.DAMAGED, FailureKind.BUSY, FailureKind.STACK)
 _NO_PROOF = "This is no proof: the threads came from a snapshot file, not from the forge."
 _GUIDANCE = "Put this line in your completion report."
 _TELEMETRY = ("coverage_label", "total_events", "success_rate", "inefficiency_flags", "diagnostics")
@@ -24,7 +30,37 @@ _LAYER_ADVICE = {
 }
 
 
-def gate_document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
+def render_gate(report: GateReport) -> Shown:
+    run, document = report.run, _document(report.run, report.proof, report.efficiency)
+    warnings = (
+        report.host_problem and f"--host-telemetry: {report.host_problem} The verdict does not depend on it.",
+        None if run.passed else f"Gate FAILED: {document['reason_code']}",
+    )
+    text = partial(_text, run, document, report.proof)
+    return Shown(document, text, document["exit_code"], prose=True, warnings=tuple(filter(None, warnings)))
+
+
+def render_gate_failure(failure: Failure, target: Target, *, stack: bool) -> Shown:
+    """A gate that reached no verdict. The forge's faults all have one code, with their own beside it."""
+    needs_set_up = failure.status == "FAILED" and "retry_at" not in failure.details  # Such as a missing token.
+    if failure.exit_code != BAD_INPUT and failure.kind not in _OUR_SIDE and not needs_set_up:
+        cause = {"cause_reason_code": failure.code}
+        failure = failure.but(code="FINAL_GATE_EVALUATION_FAILED", status="BLOCKED", details=cause)
+    details = {"gate_scope": "final", "failure_codes": [failure.code]}
+    if stack:
+        details |= {"completion_scope": "stack_segment", "stack_merge_readiness": "unknown"}
+    lines = (
+        "Final gate BLOCKED",
+        f"Gate FAILED: {failure.message}",
+        f"Next action: {failure}",
+        f"reason_code={failure.code}",
+        f"exit_code={failure.exit_code}",
+    )
+    shown = render_failure(failure.but(details=details), target, "BLOCKED")
+    return shown._replace(text="\n".join(lines), prose=True, warnings=[f"Gate FAILED: {failure}"])
+
+
+def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
     view, codes = run.selected.view, run.codes
     blockers = [(result, blocker) for result in run.results for blocker in result.verdict.blockers]
     first = next((blocker.item for _, blocker in blockers if blocker.item), None)
@@ -59,7 +95,7 @@ def gate_document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
             if b.item and b.reasons[0] in wire.EVIDENCE_REASONS
         ],
         "reply_evidence_blockers": [
-            {"item_id": b.item.id, "thread_id": b.item.thread.id, "reason_code": wire.GATE_CODES[b.reasons[0]][0]}
+            {"item_id": b.item.id, "thread_id": b.item.thread.id, "reason_code": GATE_CODES[b.reasons[0]][0]}
             for _, b in blockers
             if b.item and b.item.thread and Reason.MISSING_REPLY in b.reasons
         ],
@@ -76,7 +112,7 @@ def gate_document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
     return document | _stack_fields(run) if run.layers else document
 
 
-def gate_text(run: GateRun, document: Json, proof: Proof) -> str:
+def _text(run: GateRun, document: Json, proof: Proof) -> str:
     word, change = "PASSED" if run.passed else "BLOCKED", run.selected.view.snapshot.change
     lines = [f"Final gate {word}" + ("" if run.is_proof else " (snapshot only, no proof)")]
     if run.layers:
@@ -116,7 +152,7 @@ def _notes(run: GateRun) -> Iterator[str]:
 
 def _blocker_row(result: GateResult, blocker: Blocker) -> Json:
     return {
-        "reason_code": wire.GATE_CODES[blocker.reasons[0]][0],
+        "reason_code": GATE_CODES[blocker.reasons[0]][0],
         "pr_number": result.view.target.number,
         "item_id": blocker.item and blocker.item.id,
         "check": blocker.check and blocker.check.name,

@@ -1,13 +1,11 @@
-"""Shows what a publish did, for every command that publishes."""
+"""What a publish did, for every command that publishes."""
 
 import json
 
-import click
-
 from gh_address_cr.agents.leasing import free_step
-from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.output import wire
 from gh_address_cr.output.screen import UNTRUSTED, card
+from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.gate import Demands, evaluate
 from gh_address_cr.policy.suggest import answer_command
@@ -15,8 +13,6 @@ from gh_address_cr.publish.publishing import Held, Publication
 from gh_address_cr.session.session import View
 from gh_address_cr.support.errors import BLOCKED
 from gh_address_cr.support.text import json_text
-
-sink_option = click.option("--sink", metavar="NAME", help="Where to write. `stdout` is a dry run.")
 
 
 def publication_document(publication: Publication) -> Json:
@@ -60,19 +56,27 @@ def remaining(view: View) -> Json:
     }
 
 
-def show_publication(invocation: Invocation, publication: Publication, extra: Json | None = None) -> int:
+def render_publication(publication: Publication, extra: Json | None = None, *, dry: bool = False) -> Shown:
     document = publication_document(publication) | (extra or {})
+    exit_code = document.get("exit_code", 0)
     if publication.output is None:
-        invocation.emit(document, lambda: _text(publication, document))
-    else:
-        show_dry_run(invocation, publication.output, {"held": document["held"]} if "held" in document else {})
-    return int(document.get("exit_code", 0))
+        return Shown(document, lambda: _text(publication, document), exit_code)
+    held = {"held": document["held"]} if "held" in document else {}
+    return render_sink_output(publication.output, held, exit_code, dry=dry)
 
 
-def show_dry_run(invocation: Invocation, output: str, extra: Json) -> None:
+def render_sink_output(output: str, extra: Json, exit_code: int, *, dry: bool) -> Shown:
     """A sink's own document. The built-in dry run is one JSON line, which takes further fields."""
-    is_line = invocation.session and invocation.session.dry and output.startswith("{") and "\n" not in output
-    click.echo(json_text(json.loads(output) | extra) if is_line else output)
+    if dry and output.startswith("{") and "\n" not in output:
+        document = json.loads(output) | extra
+        return Shown(document, exit_code=exit_code, verbatim=json_text(document))
+    return Shown({"output": output}, exit_code=exit_code, verbatim=output)
+
+
+def render_progress(view: View, status: str, done: str, fields: Json) -> Shown:
+    """Work that was recorded and not published, and what is left. *done* says it in a few words."""
+    document = {"status": status, **wire.names(view.target), **remaining(view), **fields}
+    return Shown(document, f"{view.target}: {done}.\n{document['next_action']}", document.get("exit_code", 0))
 
 
 def _held_row(held: Held) -> Json:

@@ -1,71 +1,80 @@
-"""Shows what came of a review."""
+"""What came of a review."""
 
-import heapq
+from collections.abc import Sequence
+from pathlib import Path
 
-from gh_address_cr.cli.kit import Invocation
-from gh_address_cr.model.items import Standing, rank
-from gh_address_cr.model.reviews import ReviewResult
+from gh_address_cr.model.items import Item
+from gh_address_cr.model.reviews import Delivery, ReviewResult
 from gh_address_cr.output import wire
-from gh_address_cr.output.publication import show_dry_run
-from gh_address_cr.output.summary import Layout, Outcome, show_summary
+from gh_address_cr.output.publication import render_sink_output
+from gh_address_cr.output.shown import Shown
+from gh_address_cr.output.summary import Layout, Outcome, render_summary
+from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import BLOCKED
+from gh_address_cr.support.errors import BLOCKED, WAITING
 
-_MOST_LISTED = 50  # Findings in the output of an ingest. `address` lists them all.
+_INCOMPLETE = "REVIEW_INCOMPLETE"
 
 
-def show_review(
-    invocation: Invocation, session: Session, result: ReviewResult | None, *, lean: bool = False, offline: bool = False
-) -> int:
-    if result is None:
-        return summarise(invocation, session, session.view(), lean, None, {})
-    delivery = result.delivery
-    problems = [*(f"{name}: {why}" for name, why in result.problems.items()), *(delivery.refused if delivery else ())]
-    report: wire.Json = {
+def render_findings(
+    session: Session, view: View, listed: Sequence[Item], result: ReviewResult | None, *, lean: bool
+) -> Shown:
+    """Findings that stay in the session."""
+    problems = _problems(result) if result else []
+    failed = Outcome(status="BLOCKED", reason_code=_INCOMPLETE, waiting_on="external_review", advice=" ".join(problems))
+    layout = Layout(style="review", lean=lean, listed=listed)
+    shown = render_summary(session, view, layout, failed if problems else None, _report(result) if result else None)
+    return shown._replace(warnings=problems)
+
+
+def render_review_request(session: Session, view: View, listed: Sequence[Item], request: Path, *, lean: bool) -> Shown:
+    waiting = Outcome(
+        status="WAITING_FOR_EXTERNAL_REVIEW",
+        reason_code="WAITING_FOR_EXTERNAL_REVIEW",
+        waiting_on="external_review",
+        exit_code=WAITING,
+        advice=f"No producer has reviewed this head. Follow {request}, then run: {command(view.target, 'review')}",
+        artifact=request,
+    )
+    return render_summary(session, view, Layout(style="review", lean=lean, listed=listed), waiting)
+
+
+def render_delivery(session: Session, result: ReviewResult, delivery: Delivery) -> Shown:
+    """Findings that went to a sink."""
+    problems, report = _problems(result), _report(result)
+    exit_code = BLOCKED if problems else 0
+    if delivery.output is not None:
+        unsaid = [left_out(result)] if result.left_out and not session.dry else []
+        shown = render_sink_output(delivery.output, report, exit_code, dry=session.dry)
+        return shown._replace(warnings=[*problems, *unsaid])
+    document = {
+        **({"status": "BLOCKED", "reason_code": _INCOMPLETE} if problems else {"status": "REVIEW_DELIVERED"}),
+        **wire.names(session.target),
+        "sink": delivery.sink,
+        "posted_count": delivery.posted,
+        **report,
+        "url": delivery.url or None,
+        "exit_code": exit_code,
+    }
+    counts = f"{delivery.posted} delivered to {delivery.sink}, {len(result.closed)} closed, {result.left_out} left out"
+    text = f"{session.target}: {len(result.findings)} findings, {counts}. {delivery.url}".strip()
+    return Shown(document, text, exit_code, warnings=problems)
+
+
+def left_out(result: ReviewResult) -> str:
+    return f"--filter left out {result.left_out}."
+
+
+def _problems(result: ReviewResult) -> list[str]:
+    refused = result.delivery.refused if result.delivery else ()
+    return [*(f"{name}: {why}" for name, why in result.problems.items()), *refused]
+
+
+def _report(result: ReviewResult) -> wire.Json:
+    counts = {
         "findings_count": len(result.findings),
         "closed_count": len(result.closed),
         "left_out_count": result.left_out,
     }
-    optional = {"summary": result.summary, "verdict": result.verdict, "usage": result.usage, "problems": problems}
-    report |= {name: value for name, value in optional.items() if value}
-    failed = Outcome(
-        status="BLOCKED", reason_code="REVIEW_INCOMPLETE", waiting_on="external_review", advice=" ".join(problems)
-    )
-    for line in problems:
-        invocation.warn(line)
-    if delivery is None:
-        if result.left_out and invocation.mode == "human":
-            invocation.warn(f"--filter left out {result.left_out}.")
-        return summarise(invocation, session, session.view(), lean, failed if problems else None, report, offline)
-    exit_code = BLOCKED if problems else 0
-    if delivery.output is not None:
-        show_dry_run(invocation, delivery.output, report)
-        if result.left_out and not session.dry:
-            invocation.warn(f"--filter left out {result.left_out}.")
-        return exit_code
-    status = (
-        {"status": failed.status, "reason_code": failed.reason_code} if problems else {"status": "REVIEW_DELIVERED"}
-    )
-    document = {**status, **wire.names(session.target), "sink": delivery.sink, "posted_count": delivery.posted}
-    counts = f"{delivery.posted} delivered to {delivery.sink}, {len(result.closed)} closed, {result.left_out} left out"
-    text = f"{session.target}: {len(result.findings)} findings, {counts}. {delivery.url}".strip()
-    invocation.emit(document | report | {"url": delivery.url or None, "exit_code": exit_code}, text)
-    return exit_code
-
-
-def summarise(
-    invocation: Invocation,
-    session: Session,
-    view: View,
-    lean: bool,
-    outcome: Outcome | None,
-    extra: wire.Json,
-    offline: bool = False,
-) -> int:
-    local = (item for item in view.items if not item.comments and item.standing is not Standing.SETTLED)
-    listed = heapq.nsmallest(_MOST_LISTED, local, key=lambda item: rank(item.severity, item.priority))
-    # Offline, the forge's comments are old news, and printing them would let a decision cover them.
-    listed += () if offline else (item for item in view.items if item.comments)
-    view = session.show(view, listed)
-    layout = Layout(style="review", lean=lean, listed=[view.by_id[item.id] for item in listed])
-    return show_summary(invocation, session, view, layout, outcome, extra)
+    said = {"summary": result.summary, "verdict": result.verdict, "usage": result.usage, "problems": _problems(result)}
+    return counts | {name: value for name, value in said.items() if value}

@@ -2,24 +2,24 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
 import attrs
 
 from gh_address_cr.agents.leasing import free_step
-from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.output import wire
+from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.stacks import layers, wrong_layer
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.prove.codes import summary_counts
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import BLOCKED
-from gh_address_cr.support.state_files import write_file
 from gh_address_cr.support.text import json_text
 lazy from gh_address_cr.output.screen import listing
 
@@ -38,6 +38,7 @@ class Outcome:
     exit_code: int = BLOCKED
     advice: str = ""
     artifact: Path | None = None
+    files: Mapping[Path, str] = frozendict()  # The artifact, if it is still to be written.
 
 
 @attrs.frozen(kw_only=True)
@@ -47,15 +48,13 @@ class Layout:
     listed: Sequence[Item] | None = None  # The items to print, if not all.
 
 
-def show_summary(
-    invocation: Invocation,
+def render_summary(
     session: Session,
     view: View,
     layout: Layout,
     outcome: Outcome | None = None,
     extra: Json | None = None,
-) -> int:
-    """Print the summary of a view, keep a copy, and return the exit code."""
+) -> Shown:
     verdict = evaluate(view.items, view.snapshot, view.state, Demands())
     step = free_step(view, verdict)
     first = _first_blocker(verdict, layout)
@@ -81,7 +80,7 @@ def show_summary(
         "artifact_path": str(outcome.artifact or session.workspace),
         "gate_scope": "inline",
         "completion_scope": "pull_request",
-        "counts": wire.summary_counts(verdict),
+        "counts": summary_counts(verdict),
         "primary_action": primary_action(step, view),
         "context": _context(view, step.item or first, layout.lean),
         "commands": wire.templates(view.target, wanted if layout.lean else ()),
@@ -92,14 +91,13 @@ def show_summary(
         document["threads"] = _rows(view, [item for item in view.items if item.thread], layout.lean)
     rest = [item for item in open_items if layout.style == "review" or not item.thread]
     document["items"] = _rows(view, rest, layout.lean)
-    write_file(session.workspace / "last-machine-summary.json", json_text(document))
+    files = {**outcome.files, session.workspace / "last-machine-summary.json": json_text(document)}
 
     def text() -> str:
         said = [*notes, *filter(None, [outcome.advice])]
         return listing(session, view, outcome.status, open_items, verdict, step, said)
 
-    invocation.emit(document, text)
-    return outcome.exit_code
+    return Shown(document, text, outcome.exit_code, files=files)
 
 
 def primary_action(step: Step, view: View) -> Json:
@@ -135,33 +133,35 @@ def _outcome(session: Session, view: View, first: Item | None, layout: Layout) -
     if layout.style == "address" and first.finding and first.blocks:
         return Outcome(status="BLOCKED", reason_code="AUTO_SIMPLE_NOT_ELIGIBLE", waiting_on="local_findings")
     if layout.style == "address":
-        request = _address_request(session, view)
-        return Outcome(
-            status="BLOCKED", reason_code="WAITING_FOR_SIMPLE_ADDRESS", waiting_on="agent_fix", artifact=request
-        )
+        path = session.workspace / "address-request.json"
+        return _requesting("WAITING_FOR_SIMPLE_ADDRESS", "agent_fix", path, _address_request(view))
     if first.finding and first.needs_decision:
-        request = _loop_request(session, view, first)
-        return Outcome(status="BLOCKED", reason_code="WAITING_FOR_FIX", waiting_on="human_fix", artifact=request)
+        path = session.workspace / "loop-request.json"
+        return _requesting("WAITING_FOR_FIX", "human_fix", path, _loop_request(view, first))
     return Outcome(status="BLOCKED", reason_code="BLOCKING_ITEMS_REMAIN", waiting_on="unresolved_items")
 
 
-def _address_request(session: Session, view: View) -> Path:
+def _requesting(code: str, waiting_on: str, path: Path, request: str) -> Outcome:
+    return Outcome(status="BLOCKED", reason_code=code, waiting_on=waiting_on, artifact=path, files={path: request})
+
+
+def _address_request(view: View) -> str:
     rows = _rows(view, [item for item in view.items if item.thread and item.blocks], lean=False)
     claimable = [row["item_id"] for row in rows if row["state"] in ("open", "stale")]
     skeleton = wire.batch_skeleton("", ({"item_id": item} for item in claimable))
     request = {"threads": rows, "claimable_item_ids": claimable, "batch_response_skeleton": skeleton}
     request |= wire.names(view.target) | {"commands": wire.templates(view.target)}
-    return write_file(session.workspace / "address-request.json", json_text(request))
+    return json_text(request)
 
 
-def _loop_request(session: Session, view: View, item: Item) -> Path:
+def _loop_request(view: View, item: Item) -> str:
     row = wire.item_row(item, view.target, view.state, lean=False)
     request = wire.names(view.target) | {
         "target": view.target.words,
         "item": row | {"untrusted_content": wire.untrusted_content(item, view.target)},
         "resume_command": command(view.target, "address"),
     }
-    return write_file(session.workspace / "loop-request.json", json_text(request, indent=2))
+    return json_text(request, indent=2)
 
 
 def _context(view: View, item: Item | None, lean: bool) -> Json:

@@ -2,7 +2,7 @@
 
 from gh_address_cr.model.decisions import Binding, Decision
 from gh_address_cr.model.forge import Layer, Snapshot, Stack
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import digest
 
 
@@ -39,6 +39,7 @@ def stack_problem(snapshot: Snapshot, *, needed: bool) -> Failure | None:
         f"STACK_CONTEXT_{problem.upper()}",
         f"What the forge says of the stack of {snapshot.change.target} is {problem}.",
         "Check the stack on the forge, and run the command again. On a server without stacks, leave out --stack.",
+        kind=FailureKind.STACK,
         waiting_on="stack_refresh",
     )
 

@@ -5,8 +5,6 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-import attrs
-
 from gh_address_cr import __version__
 from gh_address_cr.ledger.events import Gated
 from gh_address_cr.ledger.state import now
@@ -15,19 +13,12 @@ from gh_address_cr.policy.gate import evidence_of
 from gh_address_cr.policy.replies import describe
 from gh_address_cr.prove.efficiency import Efficiency
 from gh_address_cr.prove.gate_run import GateRun
-from gh_address_cr.prove.gating import GateResult
+from gh_address_cr.prove.gating import GateResult, Proof
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.state_files import make_folder, unwritable, write_file
 from gh_address_cr.support.text import code_span, json_text, visible
 
 AUDIT_FORMAT = "audit_summary.v1"
-
-
-@attrs.frozen
-class Proof:
-    path: Path
-    sha256: str
-    efficiency_path: Path
 
 
 def write_proof(session: Session, run: GateRun, efficiency: Efficiency, audit_id: str, *, archive: bool) -> Proof:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import attrs
 
-from gh_address_cr.output import wire
 from gh_address_cr.policy.gate import judged_checks
+from gh_address_cr.prove.codes import GATE_CODES, gate_counts
 from gh_address_cr.prove.gating import GateResult, LayerResult
 
 
@@ -44,11 +44,11 @@ class GateRun:
 
 
 def codes_of(result: GateResult) -> list[tuple[str, str]]:
-    return [wire.GATE_CODES[reason] for reason in result.verdict.reasons]
+    return [GATE_CODES[reason] for reason in result.verdict.reasons]
 
 
 def counts_of(result: GateResult) -> dict[str, int]:
-    return wire.gate_counts(result.verdict, [c.state for c in judged_checks(result.view.snapshot, result.demands)])
+    return gate_counts(result.verdict, [c.state for c in judged_checks(result.view.snapshot, result.demands)])
 
 
 def layer_code(layer: LayerResult) -> str:

@@ -1,6 +1,7 @@
-"""The final gate, for one pull request or for a stack from the bottom up."""
+"""Reads and judges one pull request, or a stack from the bottom up. It leaves no proof."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Literal
 
 import attrs
@@ -11,9 +12,16 @@ from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
 from gh_address_cr.policy.stacks import fingerprint, layers_below, stack_problem
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 
 LayerFault = Literal["closed", "draft", "queued", "blocked"]
+
+
+@attrs.frozen
+class Proof:
+    path: Path
+    sha256: str
+    efficiency_path: Path
 
 
 @attrs.frozen
@@ -22,6 +30,7 @@ class GateResult:
     view: View
     verdict: GateVerdict
     demands: Demands
+    proof: Proof | None = None
 
     @property
     def passed(self) -> bool:
@@ -40,13 +49,12 @@ class LayerResult:
     fault: LayerFault | None
 
 
-def gate(session: Session, demands: Demands | None = None) -> GateResult:
+def judge(session: Session, demands: Demands) -> GateResult:
     """Read the forge afresh and judge. It raises rather than judge a failed read, and records nothing."""
-    demands = demands or Demands()
     return judge_snapshot(session, _read(session, demands), demands)
 
 
-def gate_stack(session: Session, demands: Demands) -> list[LayerResult]:
+def judge_stack(session: Session, demands: Demands) -> list[LayerResult]:
     """Each unmerged layer up to this one. A pull request in no stack is a stack of one."""
     top = _read(session, demands)
     if problem := stack_problem(top, needed=True):
@@ -54,8 +62,9 @@ def gate_stack(session: Session, demands: Demands) -> list[LayerResult]:
     below = [layer for layer in layers_below(top) if layer.state != "merged"]
     snapshots = _read_layers(session, below)
     if any(not s.stack or not top.stack or fingerprint(s.stack) != fingerprint(top.stack) for s in snapshots):
+        message = "The stack changed during the run."
         raise Failure(
-            "STACK_CONTEXT_STALE", "The stack changed during the run.", "Run it again.", waiting_on="stack_refresh"
+            "STACK_CONTEXT_STALE", message, "Run it again.", kind=FailureKind.STACK, waiting_on="stack_refresh"
         )
     results = [judge_snapshot(_member(session, layer), s, demands) for layer, s in zip(below, snapshots, strict=True)]
     results.append(judge_snapshot(session, top, demands))
@@ -85,8 +94,8 @@ def _member(session: Session, layer: Layer) -> Session:
     try:
         return Session(session.app, layer.target, dry=session.dry)
     except Failure as failure:
-        failure.code, failure.message = "STACK_MEMBER_SESSION_INVALID", f"{layer.target}: {failure.message}"
-        raise
+        message = f"{layer.target}: {failure.message}"
+        raise failure.but(code="STACK_MEMBER_SESSION_INVALID", message=message) from failure
 
 
 def _layer_result(result: GateResult, layer: Layer | None) -> LayerResult:

@@ -73,7 +73,8 @@ class Session:
         self.dry = dry
         self.provider = app.provider(target.repository.provider)
         self.snapshot: Snapshot | None = None  # The latest read.
-        self.changed = False  # Whether this object has stored an event.
+        self.changed = False  # Whether this object has stored an event since the last export.
+        self.in_use = False  # Whether a command or another use case is at work on it, and will record that.
         self._store = app.context.store
         self._index = Index(self._store)
         self._listeners: list[Callable[[Event], None]] = []
@@ -170,11 +171,6 @@ def open_session(*target: str, app: App | None = None, dry: bool = False) -> Ses
     """The session of the pull request that these words name, or that no words would on the command line."""
     app = app or App()
     return Session(app, find_target(app, target), dry=dry)
-
-
-def address(session: Session, *, files: bool = False) -> View:
-    """Read the forge and list every item. Later decisions cover what this returns."""
-    return session.show(session.read(files=files))
 
 
 def _new_aliases(items: Sequence[Item], state: State) -> dict[str, str]:

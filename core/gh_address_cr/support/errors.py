@@ -28,6 +28,11 @@ class FailureKind(Enum):
     STALE = auto()  # Things have moved since the request was made.
     TIMED_OUT = auto()  # A child process ran past its limit.
     CANCELLED = auto()  # The caller gave up.
+    BUSY = auto()  # Another command holds what this one needs.
+    NO_TARGET = auto()  # It is not clear which pull request is meant.
+    NO_SESSION = auto()
+    STACK = auto()  # The stack cannot be read, or has changed.
+    NOT_ACCEPTED = auto()  # An answer, its evidence or its lease will not do. Whoever gave it can mend it.
     OTHER = auto()
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 lazy import platformdirs
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import digest
 
 STATE_VARIABLE = "GH_ADDRESS_CR_STATE_DIR"
@@ -56,6 +56,7 @@ def unwritable(path: Path, error: Exception) -> Failure:
         "STATE_DIR_NOT_WRITABLE",
         f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.",
         f"Free some space, fix its permissions or set {STATE_VARIABLE} to another folder, and run the command again.",
+        kind=FailureKind.SET_UP,
         waiting_on="state_directory",
         status="FAILED",
     )

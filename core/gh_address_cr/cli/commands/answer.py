@@ -1,44 +1,20 @@
 """`answer` and `revalidate`."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import attrs
 import click
 
 from gh_address_cr.answer import deciding
 from gh_address_cr.answer.lines import parse_answers
-from gh_address_cr.answer.validation import RUN_SECONDS, Run, parse_validation
+from gh_address_cr.answer.validation import Run, parse_validation
 from gh_address_cr.cli.editor import answers_from_editor
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.cli.options import sink_option, validation_options
 from gh_address_cr.model.decisions import FIXES
-from gh_address_cr.output import wire
-from gh_address_cr.output.publication import remaining, show_publication, sink_option
+from gh_address_cr.output.publication import render_progress, render_publication
 from gh_address_cr.publish import publishing
 from gh_address_cr.support.inputs import read_text
-
-
-def validation_options[F: Callable[..., Any]](command: F) -> F:
-    for option in (
-        click.option(
-            "--run-timeout",
-            type=click.FloatRange(0, min_open=True),
-            default=RUN_SECONDS,
-            metavar="SECONDS",
-            help="The limit for each --run (30 minutes).",
-        ),
-        click.option(
-            "--validation",
-            "--validation-cmd",
-            "validations",
-            multiple=True,
-            metavar="CMD=RESULT",
-            help="A run that you report.",
-        ),
-        click.option("--run", "runs", multiple=True, metavar="CMD", help="Run this at the head, as verified evidence."),
-    ):
-        command = option(command)
-    return command
 
 
 @click.command()
@@ -87,12 +63,11 @@ def answer(
             for each in parse_answers(text)
         ]
         if not no_publish:
-            return show_publication(invocation, publishing.answer(session, proposals, run=run, sink=sink))
+            publication = publishing.answer(session, proposals, run=run, sink=sink)
+            return invocation.show(render_publication(publication, dry=session.dry))
         decided = [decision.item for decision in deciding.decide(session, proposals, run=run).decisions]
-        document = {"status": "ANSWERS_ACCEPTED", **wire.names(session.target), "item_ids": decided}
-        document |= remaining(session.view())
-        invocation.emit(document, f"{session.target}: accepted {len(decided)}.\n{document['next_action']}")
-        return 0
+        done = f"accepted {len(decided)}"
+        return invocation.show(render_progress(session.view(), "ANSWERS_ACCEPTED", done, {"item_ids": decided}))
 
     if file or messages:
         return decide(read_text(file, "INVALID_ANSWER") if file else "\n".join(messages))
@@ -115,6 +90,5 @@ def revalidate(
     session = invocation.open(words)
     reported = list(map(parse_validation, validations))
     items = deciding.revalidate(session, reported, run=Run(runs, run_timeout) if runs else None)
-    document = {"status": "REVALIDATED", **wire.names(session.target), "item_ids": [item.id for item in items]}
-    document |= remaining(session.view())
-    invocation.emit(document, f"{session.target}: revalidated {len(items)}.\n{document['next_action']}")
+    fields = {"item_ids": [item.id for item in items]}
+    invocation.show(render_progress(session.view(), "REVALIDATED", f"revalidated {len(items)}", fields))

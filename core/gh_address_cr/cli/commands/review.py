@@ -9,20 +9,19 @@ from typing import Any
 import attrs
 import click
 
-from gh_address_cr.cli.commands.listing import check_lean, lean_option, show_listing
+from gh_address_cr.cli.commands.address import check_lean, lean_option, show_listing
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.cli.options import sink_option
 from gh_address_cr.ledger.events import HandedOver
 from gh_address_cr.model.findings import Finding
 from gh_address_cr.model.reviews import FILTERS, ReviewResult, ReviewSettings
 from gh_address_cr.output import wire
-from gh_address_cr.output.publication import sink_option
-from gh_address_cr.output.review_output import show_review, summarise
-from gh_address_cr.output.summary import Outcome
+from gh_address_cr.output.review_output import left_out, render_delivery, render_findings, render_review_request
 from gh_address_cr.plugins.producers import ReviewRequest, TakesOptions
-from gh_address_cr.policy.suggest import command
 from gh_address_cr.review import handoff, reviewing
+from gh_address_cr.session.listing import list_after_review
 from gh_address_cr.session.session import Session
-from gh_address_cr.support.errors import BAD_INPUT, WAITING, Failure, bad_input
+from gh_address_cr.support.errors import BAD_INPUT, Failure, bad_input
 from gh_address_cr.support.inputs import read_input
 from gh_address_cr.support.text import json_text
 
@@ -182,6 +181,17 @@ def review_to_findings(
     return 0
 
 
+def show_review(
+    invocation: Invocation, session: Session, result: ReviewResult | None, *, lean: bool = False, offline: bool = False
+) -> int:
+    if result and result.delivery:
+        return invocation.show(render_delivery(session, result, result.delivery))
+    if result and result.left_out and invocation.mode == "human":
+        invocation.warn(left_out(result))
+    view, listed = list_after_review(session, offline=offline)
+    return invocation.show(render_findings(session, view, listed, result, lean=lean))
+
+
 def _finding_row(finding: Finding) -> wire.Json:
     fields = ("title", "body", "path", "line", "severity", "category", "confidence")
     row = {name: getattr(finding, name) for name in fields} | {"head_sha": finding.head}
@@ -228,12 +238,4 @@ def _by_handoff(invocation: Invocation, session: Session, settings: ReviewSettin
             result = reviewing.deliver_open_findings(session, view, settings)
         return show_review(invocation, session, result, lean=lean)
     request = handoff.request_review(session, view)
-    waiting = Outcome(
-        status="WAITING_FOR_EXTERNAL_REVIEW",
-        reason_code="WAITING_FOR_EXTERNAL_REVIEW",
-        waiting_on="external_review",
-        exit_code=WAITING,
-        advice=f"No producer has reviewed this head. Follow {request}, then run: {command(view.target, 'review')}",
-        artifact=request,
-    )
-    return summarise(invocation, session, view, lean, waiting, {})
+    return invocation.show(render_review_request(session, *list_after_review(session), request, lean=lean))

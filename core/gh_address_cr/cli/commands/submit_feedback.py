@@ -8,8 +8,8 @@ import click
 from gh_address_cr import __version__
 from gh_address_cr.agents import feedback
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
-from gh_address_cr.output import wire
 from gh_address_cr.policy.gate import Demands, evaluate
+from gh_address_cr.prove.codes import summary_counts
 from gh_address_cr.session.app import App
 from gh_address_cr.session.session import open_session
 from gh_address_cr.session.targets import repositories_of
@@ -112,5 +112,5 @@ def _session(app: App, words: Sequence[str]) -> str:
     if not view.state.opened:
         return "SESSION_NOT_FOUND"
     verdict = evaluate(view.items, view.snapshot, view.state, Demands())
-    counts = (f"{name}={count}" for name, count in wire.summary_counts(verdict).items())
+    counts = (f"{name}={count}" for name, count in summary_counts(verdict).items())
     return " ".join(("PASSED" if verdict.passed else "BLOCKED", *counts))

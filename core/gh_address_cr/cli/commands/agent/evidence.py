@@ -10,8 +10,8 @@ from gh_address_cr.agents.formats import as_json
 from gh_address_cr.agents.responses import profile_evidence, reports_of, validations_of
 from gh_address_cr.answer.validation import Run, parse_validation
 from gh_address_cr.cli.commands.agent import options
-from gh_address_cr.cli.commands.answer import validation_options
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation, target_argument
+from gh_address_cr.cli.options import validation_options
 from gh_address_cr.ledger.claims import ReplyCited
 from gh_address_cr.model.decisions import Proposal, Validation
 from gh_address_cr.model.leases import Profile

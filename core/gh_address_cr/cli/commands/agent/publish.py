@@ -6,7 +6,8 @@ import click
 
 from gh_address_cr.cli.commands.agent.options import now_option
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
-from gh_address_cr.output.publication import show_publication, sink_option
+from gh_address_cr.cli.options import sink_option
+from gh_address_cr.output.publication import render_publication
 from gh_address_cr.publish import publishing
 
 
@@ -28,4 +29,4 @@ def publish(invocation: Invocation, /, words: Sequence[str], sink: str | None, *
     # With no ledger there is still work, if a publish on another machine was interrupted.
     if not session.ledger.state.opened and not any(draft.ours for draft in session.read().snapshot.drafts):
         session = invocation.open(words, sink=sink, existing=True)
-    return show_publication(invocation, publishing.publish(session, sink=sink))
+    return invocation.show(render_publication(publishing.publish(session, sink=sink), dry=session.dry))

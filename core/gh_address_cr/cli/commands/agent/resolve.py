@@ -13,11 +13,11 @@ from gh_address_cr.answer.validation import Run, parse_validation
 from gh_address_cr.cli.commands.agent import options
 from gh_address_cr.cli.commands.agent.recovery import explaining
 from gh_address_cr.cli.commands.agent.results import action_document, show_settled
-from gh_address_cr.cli.commands.answer import validation_options
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.cli.options import sink_option, validation_options
 from gh_address_cr.model.decisions import FIXES, WORDS, Proposal, Word
 from gh_address_cr.output import wire
-from gh_address_cr.output.publication import publication_document, remaining, sink_option
+from gh_address_cr.output.publication import publication_document, remaining
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import Session

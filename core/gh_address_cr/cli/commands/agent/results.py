@@ -3,7 +3,7 @@
 from gh_address_cr.agents.settling import Settled
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.output import wire
-from gh_address_cr.output.publication import publication_document, remaining, show_publication
+from gh_address_cr.output.publication import publication_document, remaining, render_publication
 from gh_address_cr.output.wire import Json
 
 
@@ -28,7 +28,9 @@ def show_settled(invocation: Invocation, settled: Settled, document: Json) -> in
     if publication := settled.publication:
         if "exit_code" in (sent := publication_document(publication)):
             document = document | sent
-        return show_publication(invocation, publication, document)
+        return invocation.show(
+            render_publication(publication, document, dry=bool(invocation.session and invocation.session.dry))
+        )
     text = f"{settled.view.target}: accepted {len(settled.items)}.\n{document['next_action']}"
     invocation.emit(document, text)
     return int(document.get("exit_code", 0))

@@ -11,7 +11,7 @@ from gh_address_cr.cli.commands.agent import options
 from gh_address_cr.cli.commands.agent.recovery import explaining
 from gh_address_cr.cli.commands.agent.results import action_document, show_settled
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
-from gh_address_cr.output.publication import sink_option
+from gh_address_cr.cli.options import sink_option
 
 
 @click.command()

@@ -6,8 +6,8 @@ from typing import Literal
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
-from gh_address_cr.output.summary import Layout, show_summary
-from gh_address_cr.session import session as sessions
+from gh_address_cr.output.summary import Layout, render_summary
+from gh_address_cr.session import listing
 
 lean_option = click.option("--lean", "--summary", is_flag=True, help="Leave out texts, files and unneeded templates.")
 
@@ -43,8 +43,8 @@ def threads(invocation: Invocation, words: Sequence[str], lean: bool) -> int:
 def show_listing(invocation: Invocation, words: Sequence[str], style: Literal["address", "threads"], lean: bool) -> int:
     check_lean(invocation, lean)
     session = invocation.open(words)
-    view = sessions.address(session, files=not lean and invocation.mode != "human")
-    return show_summary(invocation, session, view, Layout(style=style, lean=lean))
+    view = listing.address(session, files=not lean and invocation.mode != "human")
+    return invocation.show(render_summary(session, view, Layout(style=style, lean=lean)))
 
 
 def check_lean(invocation: Invocation, lean: bool) -> None:

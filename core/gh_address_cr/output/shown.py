@@ -1,0 +1,25 @@
+"""What every `render_` function returns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gh_address_cr.support.errors import Failure
+lazy from gh_address_cr.support.state_files import write_file
+
+
+class Shown(NamedTuple):
+    """A result in each form that a route may want. The command line and MCP choose among them."""
+
+    document: Any  # The JSON.
+    text: str | Callable[[], str] | None = None  # A function, if it costs something to make.
+    exit_code: int = 0
+    prose: bool = False  # The text is the default, not the JSON.
+    verbatim: str | None = None  # A sink's own document, which is printed in place of both.
+    warnings: Sequence[str] = ()
+    files: Mapping[Path, str] = frozendict()  # Requests and copies for scripts, which the document may name.
+    failure: Failure | None = None
+
+    def write_files(self) -> None:
+        for path, content in self.files.items():
+            write_file(path, content)
