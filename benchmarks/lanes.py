@@ -14,7 +14,7 @@ import requests
 from mcp import Client, StdioServerParameters
 
 from gh_address_cr_service.config import Lane
-from gh_address_cr_service.lanes import people, records, reports, rules
+from gh_address_cr_service.lanes import globs, people, records, reports, rules
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import assignments, submissions
 from harness import FILE, PROGRAM, User, source
@@ -53,7 +53,7 @@ def routing():
     ]
 
     def run():
-        rules._compiled.cache_clear()
+        globs.compiled.cache_clear()
         re.purge()
         facts = rules.Facts(author="author", title="Change", labels=labels, paths=paths, files=FILES)
         assert sum(rules.route(lane, facts).matched for lane in lanes) == LANES // 2

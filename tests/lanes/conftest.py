@@ -14,6 +14,7 @@ from mcp import Client, StdioServerParameters
 
 from harness import PROGRAM
 from operator_kit import Operator
+from standins.postgres import Postgres, find_programs
 
 
 class Team(Operator):
@@ -100,6 +101,16 @@ def program():
         return (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not on PATH.")
 
     return find
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database(request, program):
+    if request.param == "sqlite":
+        yield {}
+        return
+    find_programs() or program("postgres")
+    with Postgres() as server:
+        yield {"database_url": server.new_database()}
 
 
 @pytest.fixture

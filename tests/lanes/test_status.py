@@ -1,18 +1,3 @@
-import pytest
-
-from standins.postgres import Postgres, find_programs
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def database(request, program):
-    if request.param == "sqlite":
-        yield {}
-        return
-    find_programs() or program("postgres")
-    with Postgres() as server:
-        yield {"database_url": server.new_database()}
-
-
 def test_a_round_goes_from_request_to_report_to_reminder_to_done(team, database):
     team.set_lanes({}, {"name": "tests", "reviewers": ["tester"]}, **database)
     url = team.submit()["url"]
@@ -89,3 +74,9 @@ def test_with_no_name_the_caller_is_their_forge_login(team, twin):
 def test_a_name_in_the_environment_comes_before_the_forge_login(team):
     team.env["GH_ADDRESS_CR_USER"] = "release-manager"
     assert team.lanes("submit", team.pull().url).ok().json["submitter"] == "release-manager"
+
+
+def test_the_author_reminds_although_another_submitted(team):
+    team.lanes("submit", url := team.pull().url, by="release-manager").ok()
+    team.lanes("report", url, "done", by="maintainer").ok()
+    assert "no longer count: maintainer" in team.run("lanes remind", url, "--as", "Author").ok().stdout

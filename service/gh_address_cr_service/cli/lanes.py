@@ -7,7 +7,18 @@ lazy import attrs
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
-lazy from gh_address_cr_service.lanes import documents, flow, naming, people, records, reports, routing, tool
+lazy from gh_address_cr_service.lanes import (
+    documents,
+    filters,
+    flow,
+    handover,
+    naming,
+    people,
+    records,
+    reports,
+    routing,
+    tool,
+)
 lazy from gh_address_cr_service.lanes.tool import LABELS
 
 _USER = "GH_ADDRESS_CR_USER"
@@ -143,7 +154,7 @@ def report(
 @service_options
 @pass_invocation
 def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, note: str) -> None:
-    """Start a new round in the same threads. It is for the submitter.
+    """Start a new round in the same threads. It is for the author or the submitter.
 
     \b
     Example:
@@ -151,9 +162,12 @@ def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, not
     """
     service = open_service(invocation)
     submission = naming.submission_named(service, words)
+    approvers = ", ".join(each.reviewer for each in submission.approvals)
     submission = flow.remind(service, submission, naming.caller(service, name, submission.url), note)
     asked = ", ".join(f"{each.reviewer} ({each.lane})" for each in submission.assignments)
     text = f"{submission} is in round {submission.round}. Asked again: {asked}."
+    if approvers:
+        text += f" Approvals that no longer count: {approvers}."
     invocation.emit(documents.submission_document(submission), text)
 
 
@@ -163,7 +177,7 @@ def remind(invocation: Invocation, words: tuple[str, ...], name: str | None, not
 @service_options
 @pass_invocation
 def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> None:
-    """Withdraw a submission, and keep its threads. It is for the submitter.
+    """Withdraw a submission, and keep its threads. It is for the author or the submitter.
 
     \b
     Example:
@@ -177,9 +191,33 @@ def delete(invocation: Invocation, words: tuple[str, ...], name: str | None) -> 
     invocation.emit(documents.submission_document(submission), text)
 
 
+@lanes.command("hand-over")
+@click.argument("words", metavar="URL|THREAD", nargs=-1, required=True)
+@click.option("--to", "successor", metavar="NAME", required=True, help="The person who reviews instead.")
+@_as
+@_lane
+@service_options
+@pass_invocation
+def hand_over(
+    invocation: Invocation, words: tuple[str, ...], successor: str, name: str | None, lane: str | None
+) -> None:
+    """Give a person the lane of an agent that has abstained or failed.
+
+    \b
+    Example:
+      gh-address-cr lanes hand-over 3 --to maintainer
+    """
+    service = open_service(invocation)
+    submission, threads = naming.threads_named(service, words, lane)
+    given_up = naming.only_thread(submission, [each for each in threads if each.is_abandoned] or threads)
+    taken = handover.hand_over(service, given_up.id, naming.caller(service, name, submission.url), successor)
+    invocation.emit(documents.assignment_document(taken), f"{taken.lane}: {taken.reviewer} (thread {taken.id})")
+
+
 @lanes.command("list")
 @click.option("--status", type=click.Choice(["needs_review", "wait_author", "done"], case_sensitive=False))
-@click.option("--reviewer", metavar="NAME", help="Only theirs. With --status needs_review, this is their queue.")
+@click.option("--reviewer", metavar="NAME", help="Only those with a lane of theirs.")
+@click.option("--queue", metavar="NAME", help="Only those that wait for them, as a reviewer or as an author.")
 @click.option("--repository", "--repo", metavar="OWNER/REPO")
 @click.option("--deleted", is_flag=True, help="List the deleted submissions instead.")
 @service_options
@@ -189,10 +227,10 @@ def list_submissions(invocation: Invocation, /, **given: Any) -> None:
 
     \b
     Example:
-      gh-address-cr lanes list --reviewer maintainer --status needs_review
+      gh-address-cr lanes list --queue maintainer
     """
     service = open_service(invocation)
-    found = records.list_submissions(service, records.Filter(**{key: value for key, value in given.items() if value}))
+    found = records.list_submissions(service, filters.Filter(**{key: value for key, value in given.items() if value}))
     header = ("PULL REQUEST", "FORGE", "ROUND", "THREAD", "LANE", "REVIEWER", "STATUS", "DELIVERY", "NOTE")
     rows = [
         (

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
+import attrs
 import sqlalchemy as sa
 
 from gh_address_cr import PROGRAM
@@ -13,6 +14,7 @@ from gh_address_cr_service.config import Config, Reviewer
 from gh_address_cr_service.lanes.records import (
     Assignment,
     Message,
+    Submission,
     changing,
     conversation,
     load_thread,
@@ -27,6 +29,7 @@ from gh_address_cr_service.service import Service
 lazy from gh_address_cr_service.jobs import SHARED, backoff
 lazy from gh_address_cr_service.lanes.reviewers import WAYS
 
+HOW_TO_REPORT = f"Report with the tool {STATUS_TOOL['name']}."
 _MOST_ATTEMPTS = 8
 _LONGEST_FIRST_WAIT = 10
 
@@ -56,12 +59,19 @@ class Courier:
         self, connection: sa.Connection, assignment: Assignment, change: Change, round: int, sender: str, note: str = ""
     ) -> None:
         say(connection, assignment.id, round, "request", sender, _request_text(assignment, change, round, note))
+        self._send(connection, assignment, round, change.target.repository.key)
+
+    def pass_on(self, connection: sa.Connection, submission: Submission, assignment: Assignment, person: str) -> None:
+        """Send the current round's request to the *person* who has taken over from an agent."""
+        taken = attrs.evolve(assignment, kind="person", reviewer=person)
+        self._send(connection, taken, submission.round, submission.repository)
+
+    def _send(self, connection: sa.Connection, assignment: Assignment, round: int, repository: str) -> None:
         is_due = assignment.kind != "person" or reviewer_named(self._config, assignment.reviewer).notify_url
         delivery = "pending" if is_due else "delivered"
         update_assignment(connection, assignment, status=NEEDS_REVIEW, reason="", delivery=delivery, error="")
         if self._jobs and is_due:
-            key = change.target.repository.key
-            self._jobs.enqueue(connection, deliver, assignment.id, round, 1, **_queue(assignment, key))
+            self._jobs.enqueue(connection, deliver, assignment.id, round, 1, **_queue(assignment, repository))
 
 
 def deliver(service: Service, thread: int, round: int, attempt: int) -> None:
@@ -176,6 +186,6 @@ def _request_text(assignment: Assignment, change: Change, round: int, note: str)
         note and f"From the submitter: {note}",
     ]
     if assignment.kind == "command":
-        parts.append(f"Report with the tool {STATUS_TOOL['name']}. {STATUS_TOOL['description']}")
+        parts.append(f"{HOW_TO_REPORT} {STATUS_TOOL['description']}")
         parts.append(f"Its input schema: {json.dumps(STATUS_TOOL['inputSchema'])}")
     return "\n\n".join(filter(None, parts))

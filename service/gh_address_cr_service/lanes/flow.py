@@ -1,11 +1,11 @@
-"""What a submitter does: submit, remind and delete. Each is one transaction, which also holds its deliveries."""
+"""Submit, remind and delete. Each is one transaction, which also holds its deliveries."""
 
 import time
 
 import sqlalchemy as sa
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Change, Failure
+from gh_address_cr.api import Change, Failure, FailureKind
 from gh_address_cr_service.config import Config
 from gh_address_cr_service.lanes import delivery, records
 from gh_address_cr_service.lanes.records import Assignment, Submission, changing, load_thread, say, update_submission
@@ -55,7 +55,7 @@ def remind(service: Service, submission: Submission, person: str, note: str = ""
     except Failure as failure:
         message = f"{submission} cannot be read, so no round was started. {failure.message}"
         raise Failure("PULL_REQUEST_UNREADABLE", message, failure.remedy, waiting_on=failure.waiting_on) from failure
-    _check_submitter(submission, person)  # Only now, since a forge that is down cannot say who is calling either.
+    check_owner(submission, person)  # Only now, since a forge that is down cannot say who is calling either.
     if change.state != "open":
         raise not_open(change)
     courier = delivery.Courier(service, [each.reviewer for each in submission.assignments], submission.assignments)
@@ -72,7 +72,7 @@ def remind(service: Service, submission: Submission, person: str, note: str = ""
 def delete(service: Service, submission: Submission, person: str) -> Submission:
     """The threads stay, and can be read."""
     with changing(service) as connection:
-        _check_submitter(submission := _reloaded(service, submission), person)
+        check_owner(submission := _reloaded(service, submission), person)
         update_submission(connection, submission.id, is_deleted=True)
         for assignment in submission.assignments:
             say(connection, assignment.id, submission.round, "notice", PROGRAM, f"{person} deleted the submission.")
@@ -114,11 +114,11 @@ def _assign(connection: sa.Connection, config: Config, submission: int, route: R
     return Assignment(**connection.execute(new.returning(assignments)).one()._asdict())
 
 
-def _check_submitter(submission: Submission, person: str) -> None:
-    if login_of(person) != login_of(submission.submitter):
-        message = f"{submission} was submitted by {submission.submitter}, and not by {person}."
-        remedy = "Only its submitter can remind or delete. On the command line, --as NAME says who you are."
-        raise Failure("NOT_THE_SUBMITTER", message, remedy, waiting_on="lanes")
+def check_owner(submission: Submission, person: str) -> None:
+    if not submission.is_owned_by(person):
+        message = f"Only the author of {submission} or its submitter can remind or delete, and {person} is neither."
+        remedy = "Say who you are with --as NAME."
+        raise Failure("NOT_THE_SUBMITTER", message, remedy, kind=FailureKind.NO_PERMISSION, waiting_on="lanes")
     if submission.is_deleted:
         raise deleted(submission)
 

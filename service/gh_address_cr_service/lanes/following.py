@@ -8,8 +8,9 @@ import sqlalchemy as sa
 
 from gh_address_cr.api import Failure, Repository
 from gh_address_cr_service.jobs import backoff
+from gh_address_cr_service.lanes.filters import STILL_OPEN
 from gh_address_cr_service.lanes.flow import refresh, submit
-from gh_address_cr_service.lanes.records import STILL_OPEN, changing, find_submission, update_submission
+from gh_address_cr_service.lanes.records import changing, find_submission, update_submission
 from gh_address_cr_service.lanes.routing import preview, target_of
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 
 from gh_address_cr.api import Target, bad_input, redact
 from gh_address_cr_service.config import OwnFile, Reviewer
+from gh_address_cr_service.lanes.filters import ENDED, GIVEN_UP, Filter
 from gh_address_cr_service.lanes.rules import login_of
 from gh_address_cr_service.lanes.tool import DONE, NEEDS_REVIEW, WAIT_AUTHOR
 from gh_address_cr_service.service import Service
@@ -20,7 +21,6 @@ from gh_address_cr_service.tables import assignments, lane_state, messages, subm
 
 DELIVERIES = ("failed", "retrying", "pending", "running", "delivered")  # The worst is first.
 FORGE_STATUSES = ("open", "draft", "merged", "closed", "unreadable")
-STILL_OPEN = ("open", "draft")
 LONGEST_MESSAGE = 100_000
 
 
@@ -38,6 +38,11 @@ class Assignment:
     reason: str  # The reviewer's note, or why an agent left the status alone.
     delivery: str
     error: str
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Whether its agent has abstained or failed, so that no report will come."""
+        return self.kind != "person" and self.status == NEEDS_REVIEW and self.delivery in GIVEN_UP
 
     @property
     def agent_words(self) -> list[str]:
@@ -75,6 +80,28 @@ class Submission:
     def delivery(self) -> str:
         return min((each.delivery for each in self.assignments), key=DELIVERIES.index)
 
+    @property
+    def has_ended(self) -> bool:
+        return self.forge_status in ENDED
+
+    @property
+    def approvals(self) -> list[Assignment]:
+        return [each for each in self.assignments if each.status == DONE]
+
+    def is_owned_by(self, person: str) -> bool:
+        return login_of(person) in (login_of(self.author), login_of(self.submitter))
+
+    def thread_for(self, person: str) -> Assignment:
+        """The lane that concerns them most: their own, and for an author, one that waits for them."""
+        login, is_owner = login_of(person), self.is_owned_by(person)
+
+        def urgency(lane: Assignment) -> tuple[bool, ...]:
+            is_theirs = lane.login == login
+            waits_for_owner = is_owner and (lane.status == WAIT_AUTHOR or lane.is_abandoned)
+            return is_theirs and lane.status == NEEDS_REVIEW, waits_for_owner, is_theirs
+
+        return max(self.assignments, key=urgency)
+
 
 @attrs.frozen(kw_only=True)
 class Message:
@@ -86,34 +113,6 @@ class Message:
     body: str
     round: int
     created_at: float
-
-
-@attrs.frozen(kw_only=True)
-class Filter:
-    """With a reviewer, `status` is that of the reviewer's own lane."""
-
-    status: str = ""
-    reviewer: str = ""
-    repository: str = ""
-    forge: str = ""  # "open" takes drafts too.
-    text: str = ""
-    deleted: bool = False
-
-    def conditions(self) -> Iterator[sa.ColumnElement[bool]]:
-        columns = submissions.c
-        yield columns.is_deleted == self.deleted
-        if self.reviewer:
-            own = sa.select(assignments.c.submission).filter_by(login=login_of(self.reviewer))
-            yield columns.id.in_(own.filter_by(status=self.status) if self.status else own)
-        elif self.status:
-            yield columns.status == self.status
-        if self.repository:
-            yield sa.func.lower(columns.name, type_=columns.name.type) == self.repository.lower()
-        if self.forge:
-            yield columns.forge_status.in_(STILL_OPEN if self.forge == "open" else [self.forge])
-        if self.text:
-            searched = (columns.title, columns.author, columns.key, columns.url)
-            yield sa.or_(*(column.icontains(self.text, autoescape=True) for column in searched))
 
 
 def count_submissions(service: Service, wanted: Filter) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 import jwt
 import sqlalchemy as sa
 
-from gh_address_cr.api import Failure, bad_input, redact
+from gh_address_cr.api import Failure, FailureKind, bad_input, redact
 from gh_address_cr_service.lanes.records import Assignment, Submission, changing, load_thread, say, update_assignment
 from gh_address_cr_service.lanes.rules import login_of
 from gh_address_cr_service.lanes.tool import LABELS, status_in
@@ -44,7 +44,13 @@ def record_report(connection: sa.Connection, assignment: Assignment, round: int,
 def check_reviewer(submission: Submission, assignment: Assignment, reviewer: str, round: int) -> None:
     if login_of(reviewer) != assignment.login:
         message = f"The lane {assignment.lane} is assigned to {assignment.reviewer}, and not to {reviewer}."
-        raise Failure("NOT_THE_REVIEWER", message, "Only its reviewer can report.", waiting_on="lanes")
+        raise Failure(
+            "NOT_THE_REVIEWER",
+            message,
+            "Only its reviewer can report.",
+            kind=FailureKind.NO_PERMISSION,
+            waiting_on="lanes",
+        )
     if submission.is_deleted:
         raise deleted(submission)
     if round != submission.round:

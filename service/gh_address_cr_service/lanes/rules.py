@@ -2,15 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import attrs
-from wcmatch import glob
 
-from gh_address_cr.api import bad_input
 from gh_address_cr_service.config import Lane
-
-_GLOB = glob.GLOBSTAR | glob.DOTGLOB | glob.BRACE | glob.FORCEUNIX
+from gh_address_cr_service.lanes.globs import compiled, normal
 
 
 @attrs.frozen(kw_only=True, slots=False)
@@ -40,6 +37,11 @@ class Route:
     matched: bool
     reviewer: str | None  # None if it did not match, or its only reviewer is the author.
 
+    @property
+    def reasons(self) -> str:
+        """A line for each rule that matched."""
+        return "\n".join(f"{each.rule}: {each.detail}" for each in self.rules if each.matched)
+
 
 def login_of(name: str) -> str:
     """A name as it is compared: forges ignore its case, and people write it with the forge's sign."""
@@ -55,7 +57,7 @@ def route(lane: Lane, facts: Facts) -> Route:
 
 def check_patterns(lane: Lane) -> None:
     for pattern in lane.paths:
-        _compiled(_normal(pattern))
+        compiled(normal(pattern))
 
 
 def _outcomes(lane: Lane, facts: Facts) -> Iterator[Outcome]:
@@ -85,18 +87,13 @@ def _size(least: int | None, most: int | None, files: int) -> Outcome:
 
 
 def _first_path(patterns: Sequence[str], facts: Facts) -> str:
-    excluded = [_compiled(_normal(pattern)) for pattern in patterns if pattern.startswith("!")]
-    for pattern in [_normal(pattern) for pattern in patterns if not pattern.startswith("!")] or ["**"]:
+    excluded = [compiled(normal(pattern)) for pattern in patterns if pattern.startswith("!")]
+    for pattern in [normal(pattern) for pattern in patterns if not pattern.startswith("!")] or ["**"]:
         if candidates := _candidates(pattern, facts):
-            for path in filter(_compiled(pattern).match, candidates):
+            for path in filter(compiled(pattern).match, candidates):
                 if not any(each.match(path) for each in excluded):
                     return f"{path} matches {pattern}"
     return ""
-
-
-def _normal(pattern: str) -> str:
-    pattern = pattern.strip().removeprefix("!").replace("\\", "/").removeprefix("./").lstrip("/")
-    return f"{pattern}**" if pattern.endswith("/") or not pattern else pattern
 
 
 def _candidates(pattern: str, facts: Facts) -> Sequence[str]:
@@ -104,13 +101,3 @@ def _candidates(pattern: str, facts: Facts) -> Sequence[str]:
     plain = re.split(r"[*?/]", re.sub(r"[\[{].*[\]}]", "*", pattern, flags=re.S))
     rarest = min(filter(None, plain), key=facts.all_paths.count, default="")
     return [path for path in facts.paths if rarest in path] if rarest in facts.all_paths else ()
-
-
-@lru_cache(maxsize=4096)
-def _compiled(pattern: str) -> re.Pattern[str]:
-    try:
-        return re.compile("|".join(glob.translate(pattern, flags=_GLOB)[0]))
-    except Exception as error:  # wcmatch does not export its own.
-        raise bad_input(
-            "INVALID_CONFIG", f"The path pattern {pattern} cannot be used: {error}.", "Simplify it."
-        ) from None

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from gh_address_cr.api import Failure, bad_input, digest
 from gh_address_cr_service.config import Config, Watched
 from gh_address_cr_service.lanes.delivery import reviewer_named
-from gh_address_cr_service.lanes.records import Filter, list_submissions
+from gh_address_cr_service.lanes.filters import Filter
+from gh_address_cr_service.lanes.records import list_submissions
 from gh_address_cr_service.service import Service, Setup
 
 _USUAL_SERVER = ""

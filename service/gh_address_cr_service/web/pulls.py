@@ -9,7 +9,8 @@ from werkzeug import Response
 
 from gh_address_cr.api import Failure, redact
 from gh_address_cr_service.lanes import flow, records, reports, routing
-from gh_address_cr_service.lanes.records import Filter, count_submissions
+from gh_address_cr_service.lanes.filters import Filter
+from gh_address_cr_service.lanes.records import count_submissions
 from gh_address_cr_service.lanes.tool import LABELS, NEEDS_REVIEW
 from gh_address_cr_service.tables import submissions
 from gh_address_cr_service.web.views import PAGE_SIZE, Pager, go_back, page, status_of, the_service
