@@ -31,6 +31,28 @@ def test_each_provider_reads_the_code_and_reviews_with_its_own_key(user, model, 
     assert not any(request.body.get("store") for request in model.requests)
 
 
+def test_what_the_environment_gives_one_vendors_sdk_reaches_no_other_server(user, model):
+    extra = "X-Gateway: private-1\nauthorization: Bearer private-2\nx-api-key: private-3"
+    user.env |= {"OPENAI_CUSTOM_HEADERS": extra, "ANTHROPIC_CUSTOM_HEADERS": extra, "ANTHROPIC_AUTH_TOKEN": "private-4"}
+    user.env |= {"OPENAI_ORG_ID": "private-5", "OPENAI_PROJECT_ID": "private-6"}
+    model.script = lambda request: reviewer()(request) if request.model == "last" else Status(400)
+    user.review("--model", "openrouter:vendor/b", "--model", "kimi-coding:last", model="kimi-coding:a").ok()
+    user.run("review", *model.flags("openai-responses:a"), "--model", "openai:last").ok()
+    assert {request.wire for request in model.requests} == {"anthropic", "chat", "responses"}
+    assert all(request.key in KEYS.values() and "private" not in str(request.headers) for request in model.requests)
+    model.requests.clear()
+    user.review(model="openai:last").ok()  # At OPENAI_BASE_URL, a gateway that the same environment names.
+    assert model.requests[0].headers["x-gateway"] == "private-1"
+    assert "openai-organization" not in model.requests[0].headers
+
+
+def test_thinking_models_are_not_forced_to_call_a_tool(user, model):
+    model.script = lambda request: reviewer()(request) if request.model == "other" else Status(400)
+    user.review("--model", "openai:kimi-k2.5", "--model", "openai:other", model="openai:deepseek-v4-pro").ok()
+    choices = {request.model: request.body.get("tool_choice", "auto") for request in model.requests}
+    assert choices == {"deepseek-v4-pro": "auto", "kimi-k2.5": "auto", "other": "required"}
+
+
 def test_without_a_base_url_each_provider_has_its_own_api():
     found = endpoints(["openai:a", "anthropic:b", "openrouter:c", "kimi-coding:d"], None, KEYS)
     assert [(endpoint.wire, endpoint.url) for endpoint in found] == [

@@ -1,18 +1,22 @@
 """Turns `PROVIDER:ID` names into models. An SDK takes up to a second to import, so only those in use are loaded."""
 
 import gc
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import attrs
+lazy import anthropic
+lazy import openai
 lazy from pydantic_ai.models import Model
 lazy from pydantic_ai.models.anthropic import AnthropicModel
-lazy from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
+lazy from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
 lazy from pydantic_ai.models.openrouter import OpenRouterModel
+lazy from pydantic_ai.profiles import ModelProfile
 lazy from pydantic_ai.providers.anthropic import AnthropicProvider
 lazy from pydantic_ai.providers.openai import OpenAIProvider
 lazy from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
@@ -39,6 +43,12 @@ _PROVIDERS = {
     "openrouter": _Provider("openrouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY", "OPENROUTER_BASE_URL"),
     "kimi-coding": _Provider("anthropic", "https://api.kimi.com/coding", "KIMI_API_KEY", "KIMI_CODING_BASE_URL"),
 }
+_SDK_VENDORS = ("openai", "openai-responses", "anthropic")
+_PROTOCOL_HEADERS = ("accept", "content-type", "user-agent", "anthropic-version", "x-stainless-")
+_ROUTER_HEADERS = ("http-referer", "x-title")
+_OPENAI_ACCOUNT_HEADERS = ("openai-organization", "openai-project")
+# Models that think, as DeepSeek's and Moonshot's do by default, refuse to be forced to call a tool.
+_UNFORCED = re.compile(r"deepseek|moonshot|kimi", re.I)
 LONGEST_ANSWER = 16_000  # Anthropic's API demands a limit, and wants streaming for one much above this.
 
 
@@ -51,6 +61,7 @@ class Endpoint:
     wire: Wire
     url: str
     key: str = attrs.field(repr=False)
+    takes_sdk_headers: bool = False  # The headers that the environment gives the SDK are meant for this server.
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.id}"
@@ -107,7 +118,8 @@ def _endpoint(name: str, base_url: str | None, env: Mapping[str, str]) -> Endpoi
     # Chat completions is the one API that every compatible server has.
     speaks_chat = is_custom if prefix == "openai" else bool(base_url) and prefix != "openai-responses"
     wire = "chat" if speaks_chat else provider.wire
-    return Endpoint(provider=prefix, id=model_id, wire=wire, url=url, key=key or "none")
+    is_sdks_own = prefix in _SDK_VENDORS and not base_url
+    return Endpoint(provider=prefix, id=model_id, wire=wire, url=url, key=key or "none", takes_sdk_headers=is_sdks_own)
 
 
 def _checked_url(url: str) -> str:
@@ -122,23 +134,38 @@ def _checked_url(url: str) -> str:
 
 def _anthropic(endpoint: Endpoint) -> Model:
     provider = AnthropicProvider(api_key=endpoint.key, base_url=endpoint.url)
+    headers = _headers(endpoint, provider.client.default_headers, anthropic.omit, {"X-Api-Key": endpoint.key})
+    settings: Any = {"max_tokens": LONGEST_ANSWER, "extra_headers": headers}
     if endpoint.provider == "anthropic":
-        return AnthropicModel(endpoint.id, provider=provider, settings={"max_tokens": LONGEST_ANSWER, "cache": True})
-    # Kimi's models think by default, and a model that thinks cannot be forced to call a tool.
-    return AnthropicModel(
-        endpoint.id,
-        provider=provider,
-        settings={"max_tokens": LONGEST_ANSWER},
-        profile={"supports_forced_tool_choice": False},
-    )
+        settings["cache"] = True
+    return AnthropicModel(endpoint.id, provider=provider, settings=settings, profile=_profile(endpoint))
 
 
 def _openai(endpoint: Endpoint) -> Model:
+    def settings(client: openai.AsyncOpenAI, **more: object) -> Any:
+        login = {"Authorization": f"Bearer {endpoint.key}"}
+        return {"extra_headers": _headers(endpoint, client.default_headers, openai.omit, login), **more}
+
+    name, profile = endpoint.id, _profile(endpoint)
     if endpoint.wire == "responses":
-        unstored = OpenAIResponsesModelSettings(openai_store=False)
-        return OpenAIResponsesModel(endpoint.id, provider=OpenAIProvider(endpoint.url, endpoint.key), settings=unstored)
+        own = OpenAIProvider(endpoint.url, endpoint.key)
+        unstored = settings(own.client, openai_store=False)
+        return OpenAIResponsesModel(name, provider=own, settings=unstored, profile=profile)
     if endpoint.wire == "openrouter":
         router = OpenRouterProvider(api_key=endpoint.key, base_url=endpoint.url)
-        return OpenRouterModel(endpoint.id, provider=router, settings={"cache": True})
+        return OpenRouterModel(name, provider=router, settings=settings(router.client, cache=True), profile=profile)
     server = OpenAICompatibleProvider("compatible", base_url=endpoint.url, api_key=endpoint.key)
-    return OpenAIChatModel(endpoint.id, provider=server)
+    return OpenAIChatModel(name, provider=server, settings=settings(server.client), profile=profile)
+
+
+def _profile(endpoint: Endpoint) -> ModelProfile | None:
+    return {"supports_forced_tool_choice": False} if _UNFORCED.search(f"{endpoint} {endpoint.url}") else None
+
+
+def _headers(endpoint: Endpoint, defaults: Iterable[str], omit: object, login: Mapping[str, str]) -> dict[str, object]:
+    """An SDK adds headers from its vendor's variables, such as a gateway's secret. No other server may get them."""
+    if endpoint.takes_sdk_headers:
+        foreign = () if endpoint.url == _OPENAI.url else _OPENAI_ACCOUNT_HEADERS
+        return {name: omit for name in defaults if name.lower() in foreign}
+    kept = (*_PROTOCOL_HEADERS, *(_ROUTER_HEADERS if endpoint.wire == "openrouter" else ()))
+    return {name: omit for name in defaults if not name.lower().startswith(kept)} | dict(login)
