@@ -9,9 +9,10 @@ from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.api import Finding, OutgoingReview, Provider, Receipt, Snapshot, Suggestion, Write, redact
 
 _LEVELS = {
-    **dict.fromkeys(("P0", "P1", "error", "critical", "major", "high"), "error"),
-    **dict.fromkeys(("P3", "P4", "note", "info", "style", "minor", "low"), "note"),
+    **dict.fromkeys(("p0", "p1", "fatal", "blocker", "critical", "error", "major", "high"), "error"),
+    **dict.fromkeys(("p3", "p4", "low", "minor", "trivial", "nitpick", "nit", "style", "info", "note", "hint"), "note"),
 }
+_UNPLACED = "This is about no single file. It is shown here because every result needs a location."
 
 
 class SarifSink:
@@ -20,8 +21,9 @@ class SarifSink:
 
     def plan_review(self, review: OutgoingReview) -> Sequence[Write]:
         change = review.snapshot.change
-        results = [_result(finding) for finding in review.findings]
-        rules = [{"id": rule} for rule in dict.fromkeys(result["ruleId"] for result in results)]
+        anchor = next((file.path for file in review.diff.files if file.status != "removed"), ".")
+        results = [_result(finding, anchor) for finding in review.findings]
+        rules = [_rule(name, source) for name, source in {_rule_id(f): f.source for f in review.findings}.items()]
         run = {
             "tool": {"driver": {"name": PROGRAM, "version": __version__, "rules": rules}},
             # Without this, a reader would close every alert of a producer that crashed.
@@ -38,23 +40,34 @@ class SarifSink:
             yield Receipt("output", detail=json.dumps(write.payload))
 
 
-def _result(finding: Finding) -> dict[str, Any]:
-    rule = finding.category or finding.source or "finding"
+def _rule_id(finding: Finding) -> str:
+    return finding.category or finding.source or "finding"
+
+
+def _rule(name: str, source: str) -> dict[str, Any]:
+    """Code scanning requires all three texts. We know no more of a rule than its name and its tool."""
+    words = {"text": f"Reported by {source}" + ("." if name == source else f" as {name}.")}
+    return {"id": name, "shortDescription": {"text": name}, "fullDescription": words, "help": words}
+
+
+def _result(finding: Finding, anchor: str) -> dict[str, Any]:
+    """Code scanning rejects the whole log if one result has no location, so such a finding stands at *anchor*."""
+    rule = _rule_id(finding)
     stated = {name: getattr(finding, name) for name in ("source", "severity", "priority", "confidence")}
-    text = "\n\n".join(filter(None, (finding.title.removeprefix(f"{rule}: "), finding.body)))
+    parts = (finding.title.removeprefix(f"{rule}: "), finding.body, "" if finding.path else _UNPLACED)
+    file = {"uri": quote(finding.path or anchor, errors="replace"), "uriBaseId": "%SRCROOT%"}
+    first, last = (finding.line, finding.end_line) if finding.path and finding.line else (1, 1)
+    region = {"startLine": first, "endLine": last or first}
     result: dict[str, Any] = {
         "ruleId": rule,
-        "level": _LEVELS.get(finding.severity or finding.priority or "", "warning"),
-        "message": {"text": redact(text)},
-        "partialFingerprints": {f"{PROGRAM}/v1": finding.marker.key},
+        "level": _LEVELS.get((finding.severity or finding.priority or "").lower(), "warning"),
+        "message": {"text": redact("\n\n".join(filter(None, parts)))},
+        "locations": [{"physicalLocation": {"artifactLocation": file, "region": region}}],
+        # The second is the only key that code scanning reads.
+        "partialFingerprints": dict.fromkeys((f"{PROGRAM}/v1", "primaryLocationLineHash"), finding.marker.key),
         "properties": {name: value for name, value in stated.items() if value},
     }
-    if not finding.path:
-        return result
-    file = {"uri": quote(finding.path, errors="replace"), "uriBaseId": "%SRCROOT%"}
-    region = {"region": {"startLine": finding.line, "endLine": finding.end_line or finding.line}}
-    result["locations"] = [{"physicalLocation": {"artifactLocation": file, **(region if finding.line else {})}}]
-    if finding.suggestion:
+    if finding.path and finding.suggestion:
         change = {"artifactLocation": file, "replacements": [_replacement(finding.suggestion)]}
         result["fixes"] = [{"artifactChanges": [change]}]
     return result

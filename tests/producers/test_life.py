@@ -172,12 +172,16 @@ def test_the_sarif_sink_prints_a_log_that_reads_back_the_same(user, project):
 
 
 def test_the_sarif_sink_gives_levels_places_and_lasting_fingerprints(user):
-    findings = [ONE | {"severity": "P1", "path": "a b#.py"}, OTHER | {"severity": "low", "path": "../outside.py"}]
+    findings = [ONE | {"severity": "P1", "path": "a b#.py"}, OTHER | {"severity": "Nitpick", "path": "../outside.py"}]
     (run,), (again,) = (report(user, findings, "--sink", "sarif").ok().json["runs"] for _ in range(2))
     placed, unplaced = run["results"]
     assert placed["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == "a%20b%23.py"
     assert (placed["level"], placed["properties"]["severity"], unplaced["level"]) == ("error", "P1", "note")
-    assert "locations" not in unplaced and again == run
+    assert unplaced["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == FILE
+    assert "no single file" in unplaced["message"]["text"] and again == run
+    assert len({result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}) == 2
+    rules = run["tool"]["driver"]["rules"]
+    assert all(rule[text]["text"] for rule in rules for text in ("shortDescription", "fullDescription", "help"))
 
 
 def test_the_sarif_sink_passes_on_that_a_run_failed(user, project):
