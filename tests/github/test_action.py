@@ -9,48 +9,86 @@ import sys
 import pytest
 import yaml
 
-from harness import FILE, PROGRAM, ROOT, User, source
+from harness import FILE, ROOT, User, source
+from standins.github import Check, Fault
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_bytes())
+ACTIONS = "github-actions[bot]"
 
 
-def run_gate(user, folder, **inputs):
+def run_gate(user, folder, event=None, **inputs):
     values = {f"inputs.{name}": given["default"] for name, given in ACTION["inputs"].items()} | {
-        "steps.install.outputs.program": PROGRAM,
+        "steps.install.outputs.python": sys.executable,
+        "steps.install.outputs.libraries": "",
         "github.server_url": f"https://{user.twin.host}",
-        "inputs.token": user.twin.env("github-actions[bot]")["GH_ENTERPRISE_TOKEN"],
+        "inputs.token": user.twin.env(ACTIONS)["GH_ENTERPRISE_TOKEN"],
         "inputs.repository": user.pull.repo.name,
-        "inputs.pull-request": str(user.pull.number),
+        "inputs.pull-request": "" if event else str(user.pull.number),
         **{f"inputs.{name}": value for name, value in inputs.items()},
     }
-    step, summary = ACTION["runs"]["steps"][-1], folder / "summary.md"
+    step, summary, event_file = ACTION["runs"]["steps"][-1], folder / "summary.md", folder / "event.json"
     summary.write_bytes(b"")
+    event_file.write_text(json.dumps(event or {}), encoding="utf-8")
     env = user.env | {name: values[value.strip("${ }")] for name, value in step["env"].items()}
-    env |= {"RUNNER_TEMP": str(folder), "GITHUB_STEP_SUMMARY": str(summary)}
+    env |= {
+        "RUNNER_TEMP": str(folder),
+        "GITHUB_STEP_SUMMARY": str(summary),
+        "GITHUB_EVENT_PATH": str(event_file),
+        "GITHUB_ACTION_PATH": str(ROOT),
+        "GITHUB_API_URL": f"https://{user.twin.host}/api/v3",
+        "GITHUB_REPOSITORY": user.pull.repo.name,
+        "GITHUB_RUN_ID": "7",
+    }
     command = ["bash", "-eo", "pipefail", "-c", step["run"]]
     done = subprocess.run(command, env=env, cwd=folder, text=True, capture_output=True)
     return done.returncode, done.stdout, summary.read_text(encoding="utf-8")
 
 
-def test_action_gates_without_a_ledger_and_writes_a_summary(user, tmp_path):
+def statuses(checks):
+    return [(check.name, check.state) for check in checks if check.commit_status]
+
+
+def test_one_status_follows_the_loop_and_no_job_is_left_red(user, tmp_path):
+    user.pull.repo.required_checks = ["gh-address-cr", "still-running"]
+    user.pull.checks.append(Check("still-running", "IN_PROGRESS"))
     user.threads(1)
     user.run("address")
     code, log, summary = run_gate(user, tmp_path)
-    assert code == 5 and "final_gate_status: failed" in summary
+    assert (code, statuses(user.pull.checks)) == (0, [("gh-address-cr", "FAILURE")])
+    assert "final_gate_status: failed" in summary
     assert re.fullmatch(r"::stop-commands::(\w{32})\n.*Final gate BLOCKED.*\n::\1::\n", log, re.S)
     user.answer("T1 reject: No.").ok()
     code, _, summary = run_gate(user, tmp_path)
-    assert code == 0 and "final_gate_status: ok" in summary
-    assert run_gate(user, tmp_path, checks="all")[0] == 5
+    assert (code, statuses(user.pull.checks)) == (0, [("gh-address-cr", "SUCCESS")])
+    assert "final_gate_status: ok" in summary
+    run_gate(user, tmp_path, checks="all")
+    assert statuses(user.pull.checks) == [("gh-address-cr", "FAILURE")]
     assert run_gate(user, tmp_path, checks="yes")[0] == 2
 
 
-def test_action_gates_a_stack(twin, tmp_path):
+def test_with_a_read_only_token_the_job_carries_the_verdict(twin, tmp_path):
     bottom, top = twin.add_repo().add_stack({FILE: source()}, {"b.py": "b\n"})
+    top.repo.readers.add(ACTIONS)
     bottom.add_thread(FILE, 1, "Why?")
     assert run_gate(User(twin, top), tmp_path)[0] == 0
-    code, _, summary = run_gate(User(twin, top), tmp_path, stack="true")
-    assert code == 5 and "could not be evaluated" not in summary
+    code, log, summary = run_gate(User(twin, top), tmp_path, stack="true")
+    assert code == 5 and "statuses: write" in log and "could not be evaluated" not in summary
+
+
+def test_a_merge_queue_gets_the_status_on_its_own_commit(user, tmp_path):
+    repo = user.pull.repo
+    repo.git("branch", "queue")
+    commit = repo.commit("queue", {"other.py": "x = 1\n"})
+    branch = f"refs/heads/gh-readonly-queue/main/pr-{user.pull.number}-{user.pull.base_sha}"
+    assert run_gate(user, tmp_path, {"merge_group": {"head_ref": branch, "head_sha": commit}})[0] == 0
+    assert (statuses(repo.checks_on(commit)), user.pull.checks) == ([("gh-address-cr", "SUCCESS")], [])
+
+
+def test_a_gate_that_cannot_judge_replaces_a_green_status(user, tmp_path):
+    user.pull.checks.append(Check("gh-address-cr", commit_status=True))
+    user.twin.intercept = lambda request: Fault.PRIMARY_LIMIT if "graphql" in request.path else None
+    assert "could not be evaluated" in run_gate(user, tmp_path)[2]
+    assert statuses(user.pull.checks) == [("gh-address-cr", "ERROR")]
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
