@@ -1,12 +1,9 @@
-"""Builds the Codex plugin that .agents/plugins/marketplace.json points at. It needs only the standard library."""
+"""Builds the Codex plugin without the rest of the repository, for a release. It needs only the standard library."""
 
 import argparse
-import json
-import re
 import shutil
 import sys
 import tempfile
-import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -15,41 +12,9 @@ MANIFESTS = ("plugin.json", ".codex-plugin/plugin.json")
 
 
 def manifest():
-    """Addresses and the licence come from pyproject.toml, and are blank while it has none."""
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    version = re.search(r'__version__ = "(.+)"', (ROOT / "core/gh_address_cr/__init__.py").read_text(encoding="utf-8"))
-    urls = {label.lower(): url for label, url in project.get("urls", {}).items()}
-    developer = f"The {NAME} project"
-    return {
-        "name": NAME,
-        "version": version[1],
-        "description": project["description"],
-        "author": {"name": developer},
-        "homepage": urls.get("homepage", ""),
-        "repository": urls.get("repository", ""),
-        "license": project.get("license", ""),
-        "keywords": ["code-review", "pull-request", "github", "launchpad"],
-        "skills": "./skills/",
-        "interface": {
-            "displayName": "Address review feedback",
-            "shortDescription": project["description"],
-            "longDescription": (
-                "Lists a pull request's threads, reviews and bot findings, answers them as one review with test "
-                f"evidence, and checks that none is left. It needs the {NAME} command, version 4 or later."
-            ),
-            "developerName": developer,
-            "category": "Developer Tools",
-            "capabilities": ["Read", "Write"],
-            "websiteURL": urls.get("homepage", ""),
-            "privacyPolicyURL": urls.get("privacy", ""),
-            "termsOfServiceURL": urls.get("terms", ""),
-            "defaultPrompt": ["Handle the review feedback on this branch's pull request."],
-            "brandColor": "#1A7F5A",
-            "composerIcon": "./assets/icon.png",
-            "logo": "./assets/logo.png",
-            "screenshots": ["./assets/screenshot-1.png"],
-        },
-    }
+    """The repository's own, with the paths that the payload has."""
+    text = (ROOT / ".codex-plugin/plugin.json").read_text(encoding="utf-8")
+    return text.replace('"./skill/"', '"./skills/"').replace('"./scripts/plugin_assets/', '"./assets/')
 
 
 def build(folder):
@@ -57,7 +22,7 @@ def build(folder):
     shutil.copytree(ROOT / "scripts/plugin_assets", folder / "assets")
     for name in MANIFESTS:
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(json.dumps(manifest(), indent=2) + "\n", encoding="utf-8")
+        (folder / name).write_text(manifest(), encoding="utf-8")
 
 
 def is_replaceable(folder):

@@ -74,8 +74,14 @@ def test_the_payload_holds_the_manifest_the_skill_and_its_pictures(tmp_path):
     interface = manifest["interface"]
     for picture in (interface["composerIcon"], interface["logo"], *interface["screenshots"]):
         assert (payload / picture).read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_marketplace_points_at_a_plugin_that_every_clone_has():
     (listed,) = json.loads((ROOT / ".agents/plugins/marketplace.json").read_bytes())["plugins"]
-    assert (listed["name"], listed["source"]["path"]) == (manifest["name"], "./dist/plugin/gh-address-cr")
+    plugin = ROOT / listed["source"]["path"]
+    manifest = json.loads((plugin / ".codex-plugin/plugin.json").read_bytes())
+    assert (plugin, manifest["name"], content(plugin / manifest["skills"])) == (ROOT, listed["name"], SKILL)
+    assert (plugin / manifest["interface"]["logo"]).is_file()
 
 
 def test_the_payload_replaces_no_other_files(tmp_path):
