@@ -31,8 +31,11 @@ class Plugins:
             self._register(Plugin(entry.name, entry.dist), entry.load)
 
     def call(self, hook: str, **arguments: object) -> Iterator[tuple[str, Any]]:
-        """Each plugin's name and its answer to one hook."""
-        for implementation in getattr(self._manager.hook, f"{GROUP}_{hook}").get_hookimpls():
+        """Each plugin's name and its answer to one hook: in the order of loading, unless it asks for another."""
+        loaded = [plugin.name for plugin in self.found]
+        implementations = getattr(self._manager.hook, f"{GROUP}_{hook}").get_hookimpls()
+        implementations.sort(key=lambda each: (not each.tryfirst, each.trylast, loaded.index(each.plugin_name)))
+        for implementation in implementations:
             try:
                 answer = implementation.function(*(arguments[name] for name in implementation.argnames)) or ()
                 answer = answer if isinstance(answer, Mapping) else {each.name: each for each in answer}
