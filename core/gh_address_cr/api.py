@@ -3,6 +3,7 @@
 lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
+lazy from gh_address_cr.ledger.index import hand_ledger_over
 lazy from gh_address_cr.ledger.sqlite import SqliteStore
 lazy from gh_address_cr.ledger.state import Event
 lazy from gh_address_cr.ledger.store import Log, Record, Store
@@ -192,6 +193,7 @@ __all__ = [
     "find_target",
     "gate",
     "gate_stack",
+    "hand_ledger_over",
     "hunks",
     "json_text",
     "keep_secret",

@@ -1,5 +1,6 @@
 """The ledger and the state directory."""
 
+import shutil
 import sqlite3
 import stat
 from contextlib import closing
@@ -45,6 +46,7 @@ def test_a_newer_format_is_refused_by_name_and_never_rebuilt(user, ledger):
     [
         lambda path: path.write_bytes(b"not a database" * 99),
         lambda path: path.write_bytes(path.read_bytes()[:5000]),
+        lambda path: path.write_bytes(b""),
         lambda path: execute(path, "UPDATE events SET body = replace(body, 'reject', 'defer')"),
         lambda path: execute(path, "DELETE FROM events WHERE position = 1"),
     ],
@@ -85,6 +87,27 @@ def test_an_unusable_state_directory_is_named(user):
     user.run("address").fails(5, "STATE_DIR_NOT_WRITABLE")
     failed = [check["name"] for check in user.run("doctor").json["checks"] if check["status"] == "failed"]
     assert failed[-2:] == ["state_dir", "workspace_dir"]
+
+
+def test_our_token_quoted_on_the_forge_reaches_no_file(user):
+    token = user.env["GH_ENTERPRISE_TOKEN"]
+    user.pull.title = user.pull.body = f"Remove {token}"
+    user.pull.add_thread(FILE, 1, f"You committed {token} here")
+    user.pull.add_review("CHANGES_REQUESTED", f"And {token}")
+    assert "You committed [redacted] here" in user.run("address").stdout
+    user.run("agent next", "--batch", "--agent-id", "agent").ok()
+    user.answer("T1,R1 reject: It is revoked.").ok()
+    user.gate().ok()
+    files = [file for file in user.twin.folder.glob("state/**/*") if file.is_file()]
+    assert [file.name for file in files if token.encode() in file.read_bytes()] == []
+
+
+def test_a_store_outlives_its_deleted_directory(tmp_path):
+    store = SqliteStore(tmp_path / "state")
+    store.put("a", "1")
+    shutil.rmtree(store.root)
+    store.put("b", "2")
+    assert store.scan("") == SqliteStore(store.root).scan("") == {"b": "2"}
 
 
 def test_a_checkpoint_gives_the_same_state_as_the_history(tmp_path):

@@ -40,6 +40,25 @@ def test_threads_follow_their_lines_and_files(engineer):
     assert "value_3 = load(3, 0)" in engineer.run("address", "--human").stdout
 
 
+def test_a_renamed_branch_keeps_its_threads_and_its_ledger_and_frees_its_name(engineer):
+    def blockers(*target):
+        return sorted(row["message"].split()[0] for row in engineer.gate(*target).json["blockers"])
+
+    finding = json.dumps([{"title": "Unchecked", "body": "May be None", "path": "src/a.py", "line": 9}])
+    engineer.run("findings", "local", "--input", "-", stdin=finding)
+    engineer.shell("git branch -m second").ok()
+    assert blockers() == ["F1"]
+    engineer.run("comment", "src/a.py:3", "Why?").ok()
+    engineer.run("address")
+    engineer.shell("git branch -m third && git branch -m last && git branch -c copy && git switch -qc second").ok()
+    engineer.run("comment", "src/a.py:5", "Only here.").ok()
+    assert (places(engineer), blockers()) == ([("src/a.py", 5, False)], ["T1"])
+    engineer.shell("git switch -q last").ok()
+    assert (places(engineer), blockers()) == ([("src/a.py", 3, False)], ["F1", "T1"])
+    engineer.shell("git switch -q copy").ok()
+    assert blockers("local") == []
+
+
 def test_a_comment_counts_lines_as_the_work_tree_shows_them(engineer):
     (engineer.cwd / "src/a.py").write_text("import os\n" + source())
     engineer.cwd /= "src"

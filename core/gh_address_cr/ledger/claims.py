@@ -8,6 +8,7 @@ from gh_address_cr.model.leases import Lease, Orchestration, Profile
 
 @attrs.frozen(kw_only=True)
 class Classified(Event):
+    stored_as = "Classified"
     items: tuple[str, ...]
     word: str
     note: str = ""
@@ -22,6 +23,7 @@ class Classified(Event):
 class Leased(Event):
     """Active leases, new or changed."""
 
+    stored_as = "Leased"
     leases: tuple[Lease, ...]
 
     def apply(self, state: State) -> None:
@@ -32,6 +34,7 @@ class Leased(Event):
 
 @attrs.frozen(kw_only=True)
 class LeaseEnded(Event):
+    stored_as = "LeaseEnded"
     item: str
     status: str
     note: str = ""
@@ -44,6 +47,7 @@ class LeaseEnded(Event):
 
 @attrs.frozen(kw_only=True)
 class ProfileSaved(Event):
+    stored_as = "ProfileSaved"
     profile: Profile
     agent: str
 
@@ -55,6 +59,7 @@ class ProfileSaved(Event):
 class ReplyCited(Event):
     """Somebody pointed at a reply, and the forge had it. The gate still looks for itself."""
 
+    stored_as = "ReplyCited"
     item: str
     url: str
     agent: str
@@ -62,6 +67,7 @@ class ReplyCited(Event):
 
 @attrs.frozen(kw_only=True)
 class Orchestrated(Event):
+    stored_as = "Orchestrated"
     run: Orchestration
 
     def apply(self, state: State) -> None:

@@ -11,6 +11,7 @@ from gh_address_cr.model.findings import Finding
 class Listed(Event):
     """Items were shown. It holds only what differs from earlier listings."""
 
+    stored_as = "Listed"
     aliases: dict[str, str] = attrs.Factory(dict)
     shown: dict[str, tuple[str, ...]] = attrs.Factory(dict)
     stacked: bool = False
@@ -26,12 +27,15 @@ class Listed(Event):
 class Closed(Event):
     """The pull request was seen closed or merged."""
 
+    stored_as = "Closed"
+
     def apply(self, state: State) -> None:
         state.active = False
 
 
 @attrs.frozen(kw_only=True)
 class Decided(Event):
+    stored_as = "Decided"
     decisions: tuple[Decision, ...]
 
     def apply(self, state: State) -> None:
@@ -51,6 +55,7 @@ class Decided(Event):
 class Dropped(Event):
     """An unpublished decision no longer holds."""
 
+    stored_as = "Dropped"
     item: str
     reason: str
 
@@ -62,6 +67,7 @@ class Dropped(Event):
 class Sending(Event):
     """The intent to write, recorded before the first request."""
 
+    stored_as = "Sending"
     sink: str
     keys: tuple[str, ...]
 
@@ -71,6 +77,7 @@ class Sending(Event):
 
 @attrs.frozen(kw_only=True)
 class Posted(Event):
+    stored_as = "Posted"
     item: str
     url: str
 
@@ -83,6 +90,7 @@ class Posted(Event):
 class Finished(Event):
     """Nothing is left to write for the item's answer."""
 
+    stored_as = "Finished"
     item: str
 
     def apply(self, state: State) -> None:
@@ -99,6 +107,7 @@ def _publish(state: State, item: str) -> Answer | None:
 
 @attrs.frozen(kw_only=True)
 class Revalidated(Event):
+    stored_as = "Revalidated"
     items: tuple[str, ...]
     evidence: Evidence
 
@@ -110,6 +119,7 @@ class Revalidated(Event):
 class Reported(Event):
     """A producer's run. It holds the findings that are new or have moved."""
 
+    stored_as = "Reported"
     source: str
     head: str | None
     complete: bool
@@ -129,6 +139,7 @@ class Reported(Event):
 
 @attrs.frozen(kw_only=True)
 class Delivered(Event):
+    stored_as = "Delivered"
     keys: tuple[str, ...]
 
     def apply(self, state: State) -> None:
@@ -139,6 +150,7 @@ class Delivered(Event):
 class Requested(Event):
     """The file handoff asked for a review of this head."""
 
+    stored_as = "Requested"
     head: str
 
     def apply(self, state: State) -> None:
@@ -147,6 +159,7 @@ class Requested(Event):
 
 @attrs.frozen(kw_only=True)
 class HandedOver(Event):
+    stored_as = "HandedOver"
     name: str
     digest: str
 
@@ -159,6 +172,7 @@ class HandedOver(Event):
 class Gated(Event):
     """Ties an audit summary, by its SHA-256, into the chain."""
 
+    stored_as = "Gated"
     passed: bool
     head: str
     sha256: str

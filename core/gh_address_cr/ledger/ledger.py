@@ -13,6 +13,7 @@ from gh_address_cr.ledger import claims, events  # noqa: F401  (Importing them r
 from gh_address_cr.ledger.state import Event, State
 from gh_address_cr.ledger.store import FORMAT, Log, Record, damaged, too_new
 from gh_address_cr.support.errors import Failure, FailureKind
+from gh_address_cr.support.text import redact
 
 _CHECKPOINT_EVERY = 200
 
@@ -86,11 +87,13 @@ class Ledger:
             if not self.dry:
                 self.log.append([self._link(event) for event in new])
 
-    def keep(self, name: str, value: object) -> None:
-        """Cache something that can be worked out or read again."""
+    def keep[T](self, name: str, value: T) -> T:
+        """Cache something that can be worked out or read again, and return it as kept: without our credentials."""
+        given = _dumps(converter.unstructure(value))
+        text = redact(given, shaped=False)
         if not self.dry:
-            text = _dumps(converter.unstructure(value))
             self.log.put(name, _sha256(f"{FORMAT}{text}") + text)
+        return value if text == given else converter.loads(text, type(value))
 
     def kept[T](self, name: str, kind: type[T]) -> T | None:
         stored = self.log.get(name) or ""
@@ -103,7 +106,8 @@ class Ledger:
         self._checkpointed = self.position
 
     def _link(self, event: Event) -> Record:
-        body = _dumps({"format": FORMAT, "type": type(event).__name__, **converter.unstructure(event), "at": event.at})
+        fields = {"format": FORMAT, "type": event.stored_as, **converter.unstructure(event), "at": event.at}
+        body = redact(_dumps(fields), shaped=False)
         self.position, self.hash = self.position + 1, _sha256(self.hash + body)
         return Record(self.position, body, self.hash)
 

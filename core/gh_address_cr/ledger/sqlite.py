@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,9 @@ from gh_address_cr.support.text import digest
 _BUSY_SECONDS = 60
 _LOCK_SECONDS = 1800
 _SCHEMA = f"""
-    BEGIN IMMEDIATE;
-    CREATE TABLE IF NOT EXISTS events (position INTEGER PRIMARY KEY, body TEXT NOT NULL, hash TEXT NOT NULL);
-    CREATE TABLE IF NOT EXISTS texts (name TEXT PRIMARY KEY, text TEXT NOT NULL);
+    BEGIN;
+    CREATE TABLE events (position INTEGER PRIMARY KEY, body TEXT NOT NULL, hash TEXT NOT NULL);
+    CREATE TABLE texts (name TEXT PRIMARY KEY, text TEXT NOT NULL);
     PRAGMA user_version = {FORMAT};
     COMMIT;
 """
@@ -30,6 +30,7 @@ class SqliteLog:
         self._root = root
         self._path = path
         self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
         self._guard = threading.RLock()
 
     @contextmanager
@@ -56,9 +57,7 @@ class SqliteLog:
         return dict(self._select("SELECT * FROM texts WHERE name >= ?1 AND name < ?1 || char(1114111)", prefix))
 
     def set_aside(self) -> str:
-        if self._connection:
-            self._connection.close()
-            self._connection = None
+        self._close()
         kept = self._path.with_suffix(f".damaged-{time.time_ns()}.sqlite")
         for suffix in ("", "-journal"):
             if (file := Path(f"{self._path}{suffix}")).exists():
@@ -74,18 +73,40 @@ class SqliteLog:
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         with self._guard, _explained(self._path):
+            if self._connection and not self._connection.in_transaction and self._inode != _inode(self._path):
+                self._close()  # Somebody has deleted or rebuilt the file, and a service outlives that.
             self._connection = self._connection or self._connect()
             yield self._connection
 
     def _connect(self) -> sqlite3.Connection:
-        make_folder(self._root, self._path.parent)
+        if not self._path.exists():
+            self._create()
+        self._inode = _inode(self._path)
         connection = sqlite3.connect(self._path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         (version,) = connection.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT:
-            raise too_new(version)
-        if version == 0:
-            connection.executescript(_SCHEMA)
-        return connection
+        if 0 < version <= FORMAT:
+            return connection
+        connection.close()
+        raise too_new(version) if version else damaged(f"{self._path} is empty")
+
+    def _create(self) -> None:
+        """The file appears whole, so an empty one is never a new ledger: it has lost what it held."""
+        partial = make_folder(self._root, self._path.parent) / f".{self._path.name}.new"
+        with _locked(self._root, f"create/{self._path}", lambda line: None):
+            if self._path.exists():
+                return
+            try:
+                partial.unlink(missing_ok=True)
+                with closing(sqlite3.connect(partial, isolation_level=None)) as connection:
+                    connection.executescript(f"PRAGMA journal_mode = OFF; {_SCHEMA}")
+                partial.replace(self._path)
+            except OSError as error:
+                raise unwritable(self._path, error) from error
+
+    def _close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
 
 
 class SqliteStore:
@@ -97,19 +118,8 @@ class SqliteStore:
     def log(self, name: str) -> SqliteLog:
         return SqliteLog(self.root, self.root / name / "ledger.sqlite")
 
-    @contextmanager
-    def lock(self, name: str) -> Iterator[None]:
-        # SQLite's file lock is portable, dies with its process, and costs no further import.
-        path = make_folder(self.root, self.root / "locks") / digest(name)
-        with suppress(OSError):
-            if path.stat().st_size:  # Nothing of ours writes to it, and SQLite would refuse to lock it.
-                os.truncate(path, 0)
-        with _explained(path):
-            connection = sqlite3.connect(path, timeout=1, isolation_level=None)
-        with closing(connection):
-            with _explained(path):
-                self._acquire(connection)
-            yield
+    def lock(self, name: str) -> AbstractContextManager[None]:
+        return _locked(self.root, name, self._notify)
 
     def get(self, name: str) -> str | None:
         return self._use(lambda: self._shared.get(name))
@@ -130,16 +140,38 @@ class SqliteStore:
             self._shared.set_aside()
             return action()
 
-    def _acquire(self, connection: sqlite3.Connection) -> None:
-        for second in range(1, _LOCK_SECONDS + 1):
-            try:
-                connection.execute("BEGIN IMMEDIATE")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorname != "SQLITE_BUSY" or second == _LOCK_SECONDS:
-                    raise
-                if second == 2:
-                    self._notify("Waiting for another gh-address-cr command to finish.")
+
+@contextmanager
+def _locked(root: Path, name: str, notify: Callable[[str], None]) -> Iterator[None]:
+    # SQLite's file lock is portable, dies with its process, and costs no further import.
+    path = make_folder(root, root / "locks") / digest(name)
+    with suppress(OSError):
+        if path.stat().st_size:  # Nothing of ours writes to it, and SQLite would refuse to lock it.
+            os.truncate(path, 0)
+    with _explained(path):
+        connection = sqlite3.connect(path, timeout=1, isolation_level=None)
+    with closing(connection):
+        with _explained(path):
+            _acquire(connection, notify)
+        yield
+
+
+def _acquire(connection: sqlite3.Connection, notify: Callable[[str], None]) -> None:
+    for second in range(1, _LOCK_SECONDS + 1):
+        try:
+            connection.execute("BEGIN IMMEDIATE")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorname != "SQLITE_BUSY" or second == _LOCK_SECONDS:
+                raise
+            if second == 2:
+                notify("Waiting for another gh-address-cr command to finish.")
+
+
+def _inode(path: Path) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_ino
+    return None
 
 
 @contextmanager

@@ -50,14 +50,15 @@ class State:
 
 @attrs.frozen(kw_only=True)
 class Event:
-    """A stored fact. Its class name and fields are the stored format: never rename or repurpose one."""
+    """A stored fact. `stored_as` and its fields are the stored format: never rename or repurpose one."""
 
     types: ClassVar[dict[str, type[Event]]] = {}
+    stored_as: ClassVar[str]
     at: str = attrs.Factory(now)
 
     @classmethod
     def __attrs_init_subclass__(cls) -> None:
-        cls.types[cls.__name__] = cls
+        cls.types[vars(cls)["stored_as"]] = cls  # Each must have its own.
 
     def apply(self, state: State) -> None:
         """Some events are only for the record, and change nothing."""

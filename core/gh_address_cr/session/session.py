@@ -101,8 +101,7 @@ class Session:
         """Use a read that was made elsewhere."""
         if not self.dry and (name := self._index.follow(self.target, snapshot.change)) != self.log_name:
             self._open(name)
-        self.snapshot, self.target = snapshot, snapshot.change.target
-        self.ledger.keep("snapshot", snapshot)
+        self.snapshot, self.target = self.ledger.keep("snapshot", snapshot), snapshot.change.target
         if snapshot.change.state != "open" and self.ledger.state.active:
             self.ledger.record(Closed())
         return self.view()

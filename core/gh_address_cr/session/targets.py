@@ -17,11 +17,11 @@ def find_target(app: App, words: Sequence[str] = (), provider: str | None = None
     if words:
         return _named(app, words, provider)
     checkout, index = app.context.checkout, Index(app.context.store)
+    repositories = repositories_of(app, checkout, provider) if checkout else []
+    if checkout and (found := _of_branch(app, checkout, repositories)):
+        return found
     sessions = index.active()
     if checkout:
-        repositories = repositories_of(app, checkout, provider)
-        if found := _of_branch(app, checkout, repositories):
-            return found
         keys = {repository.key for repository in repositories}
         sessions = [target for target in sessions if target.repository.key in keys]
     sessions = [target for target in sessions if _is_still_open(app, index, target)]

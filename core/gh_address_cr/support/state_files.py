@@ -10,7 +10,7 @@ lazy import platformdirs
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.support.errors import Failure, FailureKind
-from gh_address_cr.support.text import digest
+from gh_address_cr.support.text import digest, redact
 
 STATE_VARIABLE = "GH_ADDRESS_CR_STATE_DIR"
 
@@ -40,10 +40,10 @@ def make_folder(root: Path, folder: Path) -> Path:
 
 
 def write_file(path: Path, text: str) -> Path:
-    """Replace *path* in one step, so that no reader sees half of it."""
+    """Replace *path* in one step, so that no reader sees half of it. Our credentials stay out."""
     partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")
     try:
-        partial.write_bytes(text.encode(errors="replace"))
+        partial.write_bytes(redact(text, shaped=False).encode(errors="replace"))
         partial.replace(path)
     except OSError as error:
         partial.unlink(missing_ok=True)

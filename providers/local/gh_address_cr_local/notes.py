@@ -47,9 +47,13 @@ class Notes:
     conversation: list[Note] = attrs.Factory(list)
 
 
+def notes_folder(git_dir: Path) -> Path:
+    return git_dir / "gh-address-cr"
+
+
 class NotesFile:
     def __init__(self, git_dir: Path, branch: str) -> None:
-        self.path = git_dir / "gh-address-cr" / f"{safe_name(branch)}.json"
+        self.path = notes_folder(git_dir) / f"{safe_name(branch)}.json"
 
     def load(self) -> Notes:
         if not self.path.exists():

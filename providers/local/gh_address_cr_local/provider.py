@@ -24,6 +24,7 @@ from gh_address_cr.api import (
 )
 from gh_address_cr_local.branch import Branch, follow_in, git_dir
 from gh_address_cr_local.notes import TOOL, Note, NotesFile, NoteThread
+from gh_address_cr_local.renames import follow_renames
 
 
 class LocalProvider:
@@ -34,10 +35,11 @@ class LocalProvider:
     def __init__(self, context: Context) -> None:
         self._checkout = context.checkout
         self._env = context.env
+        self._store = context.store
 
     def parse(self, words: Sequence[str]) -> Target | None:
         if len(words) == 1 and words[0].startswith("file://") and "..." in words[0]:
-            return self._target(self._branch_at(words[0]))
+            return self._named(self._branch_at(words[0]))
         name, _, base = words[0].partition(":")
         if len(words) != 1 or name.lower() != self.name:
             return None
@@ -45,7 +47,7 @@ class LocalProvider:
             raise _no_branch("NO_ACTIVE_PR_SCOPE", "`local` needs a git checkout.", "Run the command inside one.")
         if not (branch := self._checkout.branch()):
             raise _no_branch("DETACHED_HEAD", "No branch is checked out.", "Switch to one.")
-        return self._target(Branch(self._checkout, branch, base))
+        return self._named(Branch(self._checkout, branch, base))
 
     def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
         branch, notes = self._branch_at(target.url), self.notes(target).load()
@@ -76,9 +78,10 @@ class LocalProvider:
 
     def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
         """A branch counts as open once somebody has commented on it."""
-        if not self._checkout or not branch or not NotesFile(git_dir(self._checkout), branch).path.exists():
+        if not self._checkout or not branch:
             return []
-        return [self._change(Branch(self._checkout, branch))]
+        here = Branch(self._checkout, branch)
+        return [self._change(here)] if self.notes(self._named(here)).path.exists() else []
 
     def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
         checkout = self._branch_at(target.url).checkout
@@ -109,6 +112,11 @@ class LocalProvider:
             base=branch.base,
             base_ref=branch.base_ref,
         )
+
+    def _named(self, branch: Branch) -> Target:
+        """The branch's target, with whatever it had under an earlier name."""
+        follow_renames(branch.checkout, self._store, lambda name: self._target(Branch(branch.checkout, name)))
+        return self._target(branch)
 
     def _target(self, branch: Branch) -> Target:
         repository = self.repository(branch.checkout)
