@@ -3,6 +3,13 @@
 lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
+lazy from gh_address_cr.forge.causes import Cause, Causes
+lazy from gh_address_cr.forge.client import Cursors, HttpClient
+lazy from gh_address_cr.forge.guard import guards_reads, guards_writes
+lazy from gh_address_cr.forge.messages import Request, Response, origin_of
+lazy from gh_address_cr.forge.pace import Limit, RateRules
+lazy from gh_address_cr.forge.site import Site
+lazy from gh_address_cr.forge.workers import Workers
 lazy from gh_address_cr.ledger.index import hand_ledger_over
 lazy from gh_address_cr.ledger.sqlite import SqliteStore
 lazy from gh_address_cr.ledger.state import Event
@@ -65,6 +72,7 @@ lazy from gh_address_cr.session.session import Session, View, open_session
 lazy from gh_address_cr.session.targets import find_target, repositories_of
 lazy from gh_address_cr.support.activity import operation
 lazy from gh_address_cr.support.children import cancelled_when, run_child, stop_if_cancelled
+lazy from gh_address_cr.support.deadline import Tries, deadline
 lazy from gh_address_cr.support.errors import Failure, FailureKind, UnknownOutcome, bad_input, missing_extra
 lazy from gh_address_cr.support.git import Checkout, write_inside
 lazy from gh_address_cr.support.markdown import CodeBlock, code_blocks, markdown_lines
@@ -87,6 +95,8 @@ __all__ = [
     "Accepted",
     "App",
     "Blocker",
+    "Cause",
+    "Causes",
     "Change",
     "ChangeState",
     "ChangedFile",
@@ -98,6 +108,7 @@ __all__ = [
     "CodeBlock",
     "Comment",
     "Context",
+    "Cursors",
     "Decision",
     "Delivery",
     "Demands",
@@ -116,10 +127,12 @@ __all__ = [
     "GateRequest",
     "GateResult",
     "Held",
+    "HttpClient",
     "Item",
     "JoinsPlans",
     "Layer",
     "LayerResult",
+    "Limit",
     "ListsChanges",
     "Log",
     "Marker",
@@ -136,6 +149,7 @@ __all__ = [
     "Proposal",
     "Provider",
     "Publication",
+    "RateRules",
     "Reader",
     "Reading",
     "ReadsSource",
@@ -147,6 +161,8 @@ __all__ = [
     "Reply",
     "Report",
     "Repository",
+    "Request",
+    "Response",
     "Review",
     "ReviewRequest",
     "ReviewResult",
@@ -158,6 +174,7 @@ __all__ = [
     "SendsReviews",
     "Session",
     "Sink",
+    "Site",
     "Snapshot",
     "Source",
     "SqliteStore",
@@ -168,11 +185,13 @@ __all__ = [
     "TakesOptions",
     "Target",
     "Thread",
+    "Tries",
     "UnknownOutcome",
     "Validation",
     "Verdict",
     "Verification",
     "View",
+    "Workers",
     "Write",
     "address",
     "answer",
@@ -182,6 +201,7 @@ __all__ = [
     "choose_sink",
     "code_blocks",
     "code_span",
+    "deadline",
     "decide",
     "defuse",
     "deliver",
@@ -193,6 +213,8 @@ __all__ = [
     "find_target",
     "gate",
     "gate_stack",
+    "guards_reads",
+    "guards_writes",
     "hand_ledger_over",
     "hunks",
     "json_text",
@@ -203,6 +225,7 @@ __all__ = [
     "missing_extra",
     "open_session",
     "operation",
+    "origin_of",
     "parse_answers",
     "parse_validation",
     "publish",

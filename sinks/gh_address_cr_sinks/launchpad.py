@@ -15,8 +15,10 @@ from gh_address_cr.api import (
     Snapshot,
     Write,
     find_markers,
+    guards_writes,
     visible,
 )
+from gh_address_cr_launchpad.failures import INCOMPLETE
 from gh_address_cr_launchpad.numbering import Anchors, split_thread_id
 from gh_address_cr_launchpad.provider import LaunchpadProvider
 
@@ -67,6 +69,7 @@ class LaunchpadSink:
             comment |= _inline(review.snapshot, int(review.diff.id), inline)
         return [Write(_OPERATION, comment)]
 
+    @guards_writes(INCOMPLETE)
     def send(self, writes: Sequence[Write], snapshot: Snapshot, provider: Provider) -> Iterator[Receipt]:
         assert isinstance(provider, LaunchpadProvider)
         client, target = provider.client, snapshot.change.target

@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gh_address_cr.api import App, Failure
-from gh_address_cr_github import pace
+from gh_address_cr.forge import pace
+from gh_address_cr_github.client import Server
 from harness import FILE, User, item, source
 from standins.github import Fault, json_answer
 
@@ -33,7 +34,7 @@ def clock(monkeypatch):
 
 
 def pace_in(folder):
-    return pace.Pace(App(env={"GH_ADDRESS_CR_STATE_DIR": str(folder)}, cwd=Path(folder)).context, "git.test")
+    return Server(App(env={"GH_ADDRESS_CR_STATE_DIR": str(folder)}, cwd=Path(folder)).context, "git.test").pace
 
 
 @settings(max_examples=10)

@@ -1,6 +1,5 @@
 """Sends a plan exactly once: record the intent, send, record the receipts, and after a doubt, read and plan again."""
 
-import time
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -10,6 +9,7 @@ from gh_address_cr.plugins.sinks import Previews, Sink
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.children import stop_if_cancelled
+from gh_address_cr.support.deadline import Tries
 from gh_address_cr.support.errors import Failure, UnknownOutcome, bad_input
 
 # Seconds before each new look at the forge, whose reads can lag behind its writes.
@@ -46,7 +46,7 @@ def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Re
     """Call it under `session.exclusive()`, with a view that was read there."""
     phase("publish")
     receipts: list[Receipt] = []
-    pauses = list(_PAUSES)
+    tries = Tries(_PAUSES)
     while True:
         writes, keys = errand.plan(view)
         if not writes and sink.provider:
@@ -58,14 +58,14 @@ def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Re
             for receipt in sink.send(writes, view.snapshot, session.provider):
                 receipts.append(receipt)  # Not `extend`: those before a failure must be kept.
             return receipts
-        except UnknownOutcome as doubt:
-            if len(receipts) > before:
-                pauses = list(_PAUSES)
-            # Only a forge can be asked what has arrived.
-            if not pauses or not sink.provider:
-                remedy = "Run the command again: it looks at what has arrived before it writes."
-                raise Failure("PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, waiting_on="forge") from doubt
+        except UnknownOutcome as failure:
+            doubt = failure
         finally:
             errand.settle(receipts[before:])
-        time.sleep(pauses.pop(0))
+        if len(receipts) > before:
+            tries.start_over()
+        # Only a forge can be asked what has arrived.
+        if not (sink.provider and tries.again()):
+            remedy = "Run the command again: it looks at what has arrived before it writes."
+            raise Failure("PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, waiting_on="forge") from doubt
         view = session.read()

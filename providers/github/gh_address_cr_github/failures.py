@@ -1,66 +1,99 @@
 """The ways in which talking to GitHub goes wrong, as reason codes."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from gh_address_cr.api import Failure, excerpt, redact, visible
+from gh_address_cr.api import Cause, Causes, Failure, FailureKind
+
+_AGAIN = "Run the command again in a moment."
+_RETRYABLE = (FailureKind.UNREACHABLE, FailureKind.UNAVAILABLE, FailureKind.RATE_LIMITED)
+_OF_THE_WHOLE = (FailureKind.NO_LOGIN, FailureKind.UNREACHABLE, FailureKind.SET_UP, FailureKind.RATE_LIMITED)
 
 
-class Kind(NamedTuple):
-    category: str
-    code: str
-    opening_code: str | None  # Its code while nothing has worked yet, when the set-up is the likely cause.
-    remedy: str
+class Kind(Cause):
+    """Its failures carry the `diagnostics` that scripts read."""
 
-    def failure(
-        self, message: str, remedy: str = "", *, opening: bool = False, as_: type[Failure] = Failure
-    ) -> Failure:
-        message = excerpt(visible(redact(message)), 500)
+    def details(self, message: str) -> Mapping[str, object]:
+        category = self.waiting_on.removeprefix("github_")
         diagnostics: dict[str, object] = {
-            "stderr_category": self.category,
+            "stderr_category": "permission_mismatch" if self is PERMISSION else category,
             "source_scope": "github",
             "severity": "blocking",
             "command": [],
             "returncode": None,
             "stderr_excerpt": re.sub(r"[\w.+-]+@[\w-]+\.[\w.-]+", "[redacted]", message),
         }
-        opening_code = self.opening_code if opening else None
-        return as_(
-            opening_code or self.code,
-            message,
-            remedy or self.remedy,
-            status="FAILED" if opening_code else None,
-            waiting_on="github_" + self.category.removesuffix("_mismatch"),
-            details={"diagnostics": diagnostics, "retryable": self in (*PASSING, LIMIT)},
-        )
-
-    def describes(self, failure: Failure) -> bool:
-        return failure.code in (self.code, self.opening_code)
+        return {"diagnostics": diagnostics, "retryable": self.kind in _RETRYABLE}
 
 
-_AGAIN = "Run the command again in a moment."
-AUTH = Kind("auth", "GITHUB_AUTH_FAILED", "GH_AUTH_FAILED", "Renew the token, or run `gh auth login`.")
-NETWORK = Kind("network", "GITHUB_NETWORK_FAILED", "GH_NETWORK_FAILED", "Check the network, and run the command again.")
+AUTH = Kind(
+    kind=FailureKind.NO_LOGIN,
+    code="GITHUB_AUTH_FAILED",
+    opening_code="GH_AUTH_FAILED",
+    remedy="Renew the token, or run `gh auth login`.",
+    waiting_on="github_auth",
+)
+NETWORK = Kind(
+    kind=FailureKind.UNREACHABLE,
+    code="GITHUB_NETWORK_FAILED",
+    opening_code="GH_NETWORK_FAILED",
+    remedy="Check the network, and run the command again.",
+    waiting_on="github_network",
+)
 ENVIRONMENT = Kind(
-    "environment",
-    "GITHUB_ENVIRONMENT_FAILED",
-    "GH_ENVIRONMENT_FAILED",
-    "Check GH_HOST and the proxy variables. REQUESTS_CA_BUNDLE names the file of a private certificate authority.",
+    kind=FailureKind.SET_UP,
+    code="GITHUB_ENVIRONMENT_FAILED",
+    opening_code="GH_ENVIRONMENT_FAILED",
+    remedy="Check GH_HOST and the proxy variables."
+    " REQUESTS_CA_BUNDLE names the file of a private certificate authority.",
+    waiting_on="github_environment",
 )
 PERMISSION = Kind(
-    "permission_mismatch",
-    "GITHUB_PERMISSION_MISMATCH",
-    "GH_PERMISSION_MISMATCH",
-    "Give the token access to this repository: the `repo` scope, or `pull_requests` and `contents` permissions.",
+    kind=FailureKind.NO_PERMISSION,
+    code="GITHUB_PERMISSION_MISMATCH",
+    opening_code="GH_PERMISSION_MISMATCH",
+    remedy="Give the token access to this repository: the `repo` scope, or `pull_requests` and `contents` permissions.",
+    waiting_on="github_permission",
 )
-LIMIT = Kind("rate_limit", "GITHUB_RATE_LIMITED", "GH_RATE_LIMITED", "")
-NOT_FOUND = Kind("not_found", "GITHUB_NOT_FOUND", None, "Check the name and number, and that the token may see them.")
-UNAVAILABLE = Kind("api", "GITHUB_UNAVAILABLE", None, _AGAIN)
-INCOMPLETE = Kind("api", "GITHUB_INCOMPLETE_RESPONSE", None, _AGAIN)
-REFUSED = Kind("api", "GITHUB_API_FAILED", None, "Remove the cause that GitHub names, and run the command again.")
-PASSING = (NETWORK, UNAVAILABLE, INCOMPLETE)  # Worth another try at once.
+LIMIT = Kind(
+    kind=FailureKind.RATE_LIMITED,
+    code="GITHUB_RATE_LIMITED",
+    opening_code="GH_RATE_LIMITED",
+    waiting_on="github_rate_limit",
+)
+NOT_FOUND = Kind(
+    kind=FailureKind.NOT_FOUND,
+    code="GITHUB_NOT_FOUND",
+    remedy="Check the name and number, and that the token may see them.",
+    waiting_on="github_not_found",
+)
+UNAVAILABLE = Kind(kind=FailureKind.UNAVAILABLE, code="GITHUB_UNAVAILABLE", remedy=_AGAIN, waiting_on="github_api")
+INCOMPLETE = Kind(
+    kind=FailureKind.UNAVAILABLE, code="GITHUB_INCOMPLETE_RESPONSE", remedy=_AGAIN, waiting_on="github_api"
+)
+REFUSED = Kind(
+    kind=FailureKind.REFUSED,
+    code="GITHUB_API_FAILED",
+    remedy="Remove the cause that GitHub names, and run the command again.",
+    waiting_on="github_api",
+)
+CAUSES = Causes(
+    no_login=AUTH,
+    no_permission=PERMISSION,
+    not_found=NOT_FOUND,
+    refused=REFUSED,
+    rate_limited=LIMIT,
+    unreachable=NETWORK,
+    set_up=ENVIRONMENT,
+    unavailable=UNAVAILABLE,
+    incomplete=INCOMPLETE,
+)
+FINE_GRAINED = (
+    "A fine-grained token works only on the repositories of the one user or organisation that it was made for."
+    " If this repository has another owner, no permission will help: use a classic token with the `repo` scope."
+)
 
 
 def is_partial(failure: Failure) -> bool:
     """Whether the fault may lie in one part of what was asked, so that the other parts could still be read."""
-    return not any(kind.describes(failure) for kind in (AUTH, NETWORK, ENVIRONMENT, LIMIT))
+    return failure.kind not in _OF_THE_WHOLE

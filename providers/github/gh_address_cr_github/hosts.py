@@ -2,11 +2,10 @@
 
 import re
 import shutil
-import subprocess
 from functools import cached_property
 from pathlib import Path
 
-from gh_address_cr.api import Checkout, Context, Failure, Repository, Target, excerpt, operation
+from gh_address_cr.api import Checkout, Context, Failure, Repository, Target, excerpt, operation, run_child
 
 PROVIDER = "github"
 DOT_COM = "github.com"
@@ -147,10 +146,10 @@ class Hosts:
         env = {name: value for name, value in self._env.items() if name not in _CLOUD_TOKENS + _SERVER_TOKENS}
         try:
             with operation(program):
-                done = subprocess.run([path, *args], env=env, input=b"", capture_output=True, timeout=30, check=True)
-        except OSError, subprocess.SubprocessError:
+                done = run_child([path, *args], seconds=30, env=env)
+        except Failure:
             return ""
-        return done.stdout.decode(errors="replace")
+        return "" if done.returncode else done.stdout.decode(errors="replace")
 
     @cached_property
     def _logins(self) -> list[str]:

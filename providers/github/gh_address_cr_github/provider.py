@@ -6,7 +6,18 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target
+from gh_address_cr.api import (
+    Change,
+    Checkout,
+    Context,
+    Cursors,
+    Diff,
+    Failure,
+    Repository,
+    Snapshot,
+    Target,
+    guards_reads,
+)
 from gh_address_cr_github import checks, code, failures, queries, snapshot
 from gh_address_cr_github.answers import Node, nodes
 from gh_address_cr_github.client import Client, PageSize, Server
@@ -21,6 +32,7 @@ _OPEN_CHANGES = queries.in_repository(
 )
 
 
+@guards_reads(failures.INCOMPLETE)
 class GitHubProvider:
     """*token* gives a repository's token in place of the user's, such as that of an App's installation."""
 
@@ -67,13 +79,14 @@ class GitHubProvider:
         client, size = self.client(repository), PageSize()
         variables: Node = queries.names(repository.name) | {"branch": head or None}
         rows: list[Node] = []
+        cursors = Cursors(client.server)
         while True:
             data = client.graphql(_OPEN_CHANGES, variables, size)
             page = data["repository"]["pullRequests"]
             rows += nodes(page)
             if not page["pageInfo"]["hasNextPage"]:
                 break
-            variables["after"] = page["pageInfo"]["endCursor"]
+            variables["after"] = cursors.advance(page["pageInfo"]["endCursor"])
         if owner:
             rows = [row for row in rows if _head_owner(row) == owner.lower()]
         elif head:  # Anybody's fork may have a branch of the same name.
@@ -148,13 +161,8 @@ class GitHubProvider:
         client = self.client(repository)
         parts = [*queries.ESSENTIALS, *[queries.FILES] * files, queries.CHECKS, queries.STACK, *[queries.RULES] * rules]
         reading = Reading(client, repository)
-        try:
-            pulls = reading.pulls([target.number for target in targets], parts)
-            return list(self._snapshots(client, attrs.evolve(repository, name=reading.name), pulls, rules=rules))
-        except (KeyError, TypeError) as error:
-            raise client.failure(
-                failures.INCOMPLETE, f"The answer of {repository.host} lacks data: {error}."
-            ) from error
+        pulls = reading.pulls([target.number for target in targets], parts)
+        return list(self._snapshots(client, attrs.evolve(repository, name=reading.name), pulls, rules=rules))
 
     def _snapshots(
         self, client: Client, repository: Repository, pulls: list[Pull], *, rules: bool

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gh_address_cr.api import Failure, Repository
+from gh_address_cr.api import Cursors, Failure, Repository
 from gh_address_cr_github import failures, queries
 from gh_address_cr_github.answers import Node, Problem, nodes
 from gh_address_cr_github.client import Client, PageSize
@@ -90,11 +90,16 @@ class Reading:
         for pull in pulls:
             # Layers share their stack, so it is read with the first one only.
             pull.wanted = {part: None for part in parts if part is not STACK or pull is pulls[0]}
+        cursors = {pull: Cursors(self._client.server) for pull in pulls}
         while unfinished := [pull for pull in pulls if pull.wanted]:
             if not self._client.server.has_stacks and STACK in pulls[0].wanted:
                 del pulls[0].wanted[STACK]
                 pulls[0].missing[STACK] = NO_STACKS
-            self._fetch(unfinished[: max(_PULLS_IN_A_QUERY * self._size.value // 100, 1)])
+            batch = unfinished[: max(_PULLS_IN_A_QUERY * self._size.value // 100, 1)]
+            for pull in batch:
+                if any(pull.wanted.values()):
+                    cursors[pull].advance(repr(list(pull.wanted.values())))
+            self._fetch(batch)
 
     def _fetch(self, pulls: list[Pull]) -> None:
         answer = self._client.ask(*self._query(pulls), self._size)
@@ -140,19 +145,22 @@ class Reading:
         """Fetch what the combined query cannot hold."""
         shown = 0
         for thread in nodes(pull.node["reviewThreads"]):
-            while cursor := _next_cursor(thread["comments"]):
-                self._more_comments(thread, "PullRequestReviewThread", cursor)
+            self._remaining_comments(thread, "PullRequestReviewThread")
             shown += sum(comment["state"] == "PENDING" for comment in nodes(thread["comments"]))
         for review in nodes(pull.node["reviews"]):
             # A draft's comments come with their threads. If some did not, its author cannot be judged without them.
             if review["state"] == "PENDING" and review["comments"]["totalCount"] != shown:
                 self._more_comments(review, "PullRequestReview", None)
-                while cursor := _next_cursor(review["comments"]):
-                    self._more_comments(review, "PullRequestReview", cursor)
+                self._remaining_comments(review, "PullRequestReview")
         pull.commits = [row["commit"]["oid"] for row in nodes(pull.node["commits"])]
         if len(pull.commits) == _MOST_LISTED_COMMITS:
             path = f"/repos/{self.name}/compare/{pull.node['baseRefOid']}...{pull.node['headRefOid']}"
             pull.commits = [commit["sha"] for commit in self._client.pages(path, key="commits")]
+
+    def _remaining_comments(self, owner: Node, kind: str) -> None:
+        cursors = Cursors(self._client.server)
+        while cursor := _next_cursor(owner["comments"]):
+            self._more_comments(owner, kind, cursors.advance(cursor))
 
     def _more_comments(self, owner: Node, kind: str, cursor: str | None) -> None:
         query = (

@@ -1,15 +1,13 @@
 """The API's resources, with the fields that we use. A null text is read as an empty one."""
 
 from datetime import UTC, datetime
-from typing import Any, TypeVar
 
 import attrs
 import cattrs
 
 from gh_address_cr.api import Failure
+from gh_address_cr_launchpad.failures import INCOMPLETE
 from gh_address_cr_launchpad.instance import name_in
-
-T = TypeVar("T")
 
 _converter = cattrs.Converter(detailed_validation=False)
 _converter.register_structure_hook(str, lambda value, _: "" if value is None else str(value))
@@ -111,12 +109,6 @@ class StatusReport:
     url: str = ""
 
 
-@attrs.frozen(kw_only=True)
-class Page:
-    entries: list[Any]
-    next_collection_link: str = ""
-
-
 def person_in(link: str) -> str:
     return name_in(link).removeprefix("~")
 
@@ -129,9 +121,4 @@ def parse[T](data: object, shape: type[T]) -> T:
 
 
 def unreadable_reply() -> Failure:
-    return Failure(
-        "LAUNCHPAD_INCOMPLETE_RESPONSE",
-        "Launchpad's reply is not what its API describes.",
-        "Run the command again. If that does not help, check LP_API_ROOT.",
-        waiting_on="launchpad",
-    )
+    return INCOMPLETE.failure("Launchpad's reply is not what its API describes.")

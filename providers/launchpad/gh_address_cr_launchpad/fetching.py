@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-from gh_address_cr.api import Checkout, Failure, Target
+from gh_address_cr.api import Checkout, Failure, FailureKind, Target
 from gh_address_cr_launchpad.client import Client
 from gh_address_cr_launchpad.entries import GitRepository
 from gh_address_cr_launchpad.proposals import Proposals
@@ -66,10 +66,12 @@ class Fetcher:
         scratch.cleanup()
         reason = "\n".join(reasons) or "Its repository is private."
         # Callers go on without code that is unavailable, which a passing fault must not make them do.
+        is_passing = re.search(_PASSING, reason)
         raise Failure(
-            "LAUNCHPAD_NETWORK_FAILED" if re.search(_PASSING, reason) else "SOURCE_UNAVAILABLE",
+            "LAUNCHPAD_NETWORK_FAILED" if is_passing else "SOURCE_UNAVAILABLE",
             f"{commit} of {target} could not be fetched from Launchpad. {reason}",
             "Fetch the proposal's branch, and run the command in that checkout.",
+            kind=FailureKind.UNREACHABLE if is_passing else FailureKind.UNSUPPORTED,
             waiting_on="checkout",
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
-from gh_address_cr.api import Checkout, Repository, Target
+from gh_address_cr.api import Checkout, Repository, Target, origin_of
 
 NAME = "launchpad"
 PRODUCTION = "https://api.launchpad.net/devel"
@@ -94,14 +94,6 @@ def instance_named_by(words: Sequence[str]) -> Instance | None:
     found = re.fullmatch(hosts, origin_of(words[0])) if len(words) == 1 else None
     instance = Instance(f"https://api.{found[1]}") if found else None
     return instance if instance and instance.parse(words) else None
-
-
-def origin_of(url: str) -> str:
-    """The scheme, host and port of an HTTP URL, in one spelling. Empty for anything else."""
-    if not (found := re.fullmatch(_URL, url)):
-        return ""
-    scheme = found[1].lower()
-    return f"{scheme}://{found[2].lower()}".removesuffix(":443" if scheme == "https" else ":80")
 
 
 def name_in(link: str) -> str:

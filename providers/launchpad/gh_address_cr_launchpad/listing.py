@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from gh_address_cr.api import Change, Failure, Repository
-from gh_address_cr_launchpad.client import NOT_FOUND, Client
+from gh_address_cr.api import Change, Repository, Workers
+from gh_address_cr_launchpad.client import Client
 from gh_address_cr_launchpad.entries import GitRepository, PreviewDiff, Proposal, parse, person_in, unreadable_reply
+from gh_address_cr_launchpad.failures import NOT_FOUND
 from gh_address_cr_launchpad.proposals import change_of
-from gh_address_cr_launchpad.workers import Workers
 
 
 def proposed_into(client: Client, repository: Repository) -> list[Change]:
@@ -31,7 +31,7 @@ def look_up(client: Client, repository: Repository) -> GitRepository:
     if found := _find(client, repository):
         return found
     remedy = "Check its name. A private repository needs the token of someone who may see it."
-    raise Failure(NOT_FOUND, f"Launchpad has no git repository {repository.name}.", remedy, waiting_on="launchpad")
+    raise NOT_FOUND.failure(f"Launchpad has no git repository {repository.name}.", remedy)
 
 
 def _find(client: Client, repository: Repository) -> GitRepository | None:

@@ -6,14 +6,16 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from urllib.parse import parse_qs, urlencode
 
+import attrs
 import click
 import platformdirs
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Failure, bad_input, keep_secret
+from gh_address_cr.api import Failure, FailureKind, bad_input, keep_secret
 from gh_address_cr.cli.kit import Invocation, pass_invocation
-lazy from gh_address_cr_launchpad.client import AUTH_FAILED, LOGIN, Client
+lazy from gh_address_cr_launchpad.client import Client
 lazy from gh_address_cr_launchpad.entries import unreadable_reply
+lazy from gh_address_cr_launchpad.failures import AUTH
 
 
 @click.group()
@@ -40,7 +42,8 @@ def login(invocation: Invocation, output: Path | None) -> None:
     Example:
       gh-address-cr launchpad login --output ~/.launchpad.env
     """
-    client = Client({name: invocation.env.get(name, "") for name in ("LP_API_ROOT", "LP_CONSUMER_KEY")})
+    logged_out = {name: value for name, value in invocation.env.items() if not name.startswith("LP_ACCESS_")}
+    client = Client(attrs.evolve(invocation.app.context, env=logged_out))
     token, secret = _exchange(client, "+request-token")
     page = f"{client.instance.web()}/+authorize-token?{urlencode({'oauth_token': token})}"
     invocation.warn(f'Open this page, and choose a level that starts with "Change":\n\n    {page}\n\nThen press Enter.')
@@ -59,10 +62,10 @@ def _exchange(client: Client, page: str, secret: str = "", **more: str) -> tuple
     try:
         reply = parse_qs(client.post_form(f"{client.instance.web()}/{page}", form | {"oauth_signature": f"&{secret}"}))
     except Failure as failure:
-        if failure.code != AUTH_FAILED:
+        if failure.kind is not FailureKind.NO_LOGIN:
             raise
         message, remedy = "The token was not authorized.", "Choose a level in the browser before you press Enter."
-        raise Failure(AUTH_FAILED, message, remedy, waiting_on="launchpad_auth", command=LOGIN) from failure
+        raise AUTH.failure(message, remedy) from failure
     if not {"oauth_token", "oauth_token_secret"} <= reply.keys():
         raise unreadable_reply()
     keep_secret(reply["oauth_token_secret"][0])

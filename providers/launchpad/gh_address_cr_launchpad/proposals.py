@@ -13,13 +13,15 @@ from gh_address_cr.api import (
     Diff,
     Draft,
     Failure,
+    FailureKind,
     Snapshot,
     Target,
+    Workers,
     bad_input,
     changed_file,
     sections,
 )
-from gh_address_cr_launchpad.client import AUTH_FAILED, NOT_FOUND, Client
+from gh_address_cr_launchpad.client import Client
 from gh_address_cr_launchpad.entries import (
     GitRef,
     InlineComment,
@@ -32,7 +34,6 @@ from gh_address_cr_launchpad.entries import (
 from gh_address_cr_launchpad.feedback import CommentedDiff, Feedback
 from gh_address_cr_launchpad.history import commits_of
 from gh_address_cr_launchpad.instance import name_in
-from gh_address_cr_launchpad.workers import Workers
 
 _RESULTS: Mapping[str, CheckState] = {
     "Succeeded": "pass",
@@ -118,7 +119,7 @@ class Proposals:
         try:
             return bool(self._client.get_json(url, "getDraftInlineComments", previewdiff_id=diff.id))
         except Failure as failure:
-            if failure.code != AUTH_FAILED:
+            if failure.kind is not FailureKind.NO_LOGIN:
                 raise
             return False  # Reading drafts takes the permission that commenting does, so none can be lost.
 
@@ -138,7 +139,7 @@ class Proposals:
         try:
             return self._client.get(url, GitRef).commit_sha1
         except Failure as failure:
-            if failure.code != NOT_FOUND:
+            if failure.kind is not FailureKind.NOT_FOUND:
                 raise
             return None  # The branch was deleted.
 
@@ -147,13 +148,13 @@ class Proposals:
             return ""  # It has no file.
         if self._client.logged_in:
             try:
-                return self._client.download(diff.diff_text_link).decode(errors="replace")
+                return self._client.text(diff.diff_text_link)
             except Failure as failure:
-                if failure.code != AUTH_FAILED or proposal.private:
+                if failure.kind is not FailureKind.NO_LOGIN or proposal.private:
                     raise
         # The API serves no diff without a login, but the web site serves a public one.
         public = f"{proposal.web_link}/+preview-diff/{diff.id}/+files/preview.diff"
-        return self._client.download(public, signed=False).decode(errors="replace")
+        return self._client.text(public, signed=False)
 
 
 def change_of(target: Target, proposal: Proposal, latest: PreviewDiff | None, head: str) -> Change:

@@ -5,7 +5,19 @@ from functools import cached_property
 from pathlib import Path
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target, bad_input
+from gh_address_cr.api import (
+    Change,
+    Checkout,
+    Context,
+    Diff,
+    Failure,
+    Repository,
+    Snapshot,
+    Target,
+    bad_input,
+    guards_reads,
+)
+from gh_address_cr_launchpad.failures import INCOMPLETE
 from gh_address_cr_launchpad.instance import NAME, Instance, instance_named_by
 lazy from gh_address_cr_launchpad.client import Client
 lazy from gh_address_cr_launchpad.fetching import Fetcher
@@ -15,6 +27,7 @@ lazy from gh_address_cr_launchpad.proposals import Proposals
 _VARIABLES = ("LP_ACCESS_TOKEN", "LP_ACCESS_SECRET", "LP_CONSUMER_KEY", "LP_API_ROOT")
 
 
+@guards_reads(INCOMPLETE)
 class LaunchpadProvider:
     name = NAME
 
@@ -24,7 +37,7 @@ class LaunchpadProvider:
 
     @cached_property
     def client(self) -> Client:
-        return Client(self._context.env)
+        return Client(self._context)
 
     @cached_property
     def _proposals(self) -> Proposals:

@@ -6,7 +6,8 @@ so a write that is repeated or half done shows before anything is public.
 
 from collections.abc import Iterator, Sequence
 
-from gh_address_cr.api import OutgoingReview, Provider, Receipt, Replies, Snapshot, Write
+from gh_address_cr.api import OutgoingReview, Provider, Receipt, Replies, Snapshot, Write, guards_writes
+from gh_address_cr_github.failures import INCOMPLETE
 from gh_address_cr_github.provider import GitHubProvider
 from gh_address_cr_sinks.github import plans
 from gh_address_cr_sinks.github.sending import Sending
@@ -28,6 +29,7 @@ class GitHubSink:
     def join(self, review: Sequence[Write], replies: Sequence[Write]) -> Sequence[Write]:
         return plans.join(review, replies)
 
+    @guards_writes(INCOMPLETE)
     def send(self, writes: Sequence[Write], snapshot: Snapshot, provider: Provider) -> Iterator[Receipt]:
         assert isinstance(provider, GitHubProvider)
         client = provider.client(snapshot.change.target.repository)

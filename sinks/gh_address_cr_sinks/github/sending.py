@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from gh_address_cr.api import Failure, Receipt, Snapshot, UnknownOutcome, Write, find_markers
+from gh_address_cr.api import Failure, Receipt, Snapshot, Write, find_markers
 from gh_address_cr_github import failures
-from gh_address_cr_github.answers import Node, Problem, is_too_quick, nodes
+from gh_address_cr_github.answers import Node, Problem, nodes
 from gh_address_cr_github.client import Client
 from gh_address_cr_sinks.github import comments, plans
 
@@ -72,7 +72,7 @@ class Sending:
             if opened["comments"]["totalCount"] == len(threads):
                 return
             self._delete(opened["id"])
-        elif done.kind is not failures.REFUSED or "one pending review" in done.message:
+        elif done.kind is not failures.REFUSED or done.is_second_draft:
             raise self._stop(done)
         elif not threads:
             raise self._client.refusal(done)
@@ -179,16 +179,15 @@ class Sending:
             answer = self._client.mutate(mutation, inputs, selections, comments=new_comments)
         except Failure as failure:
             if failures.PERMISSION.describes(failure):
-                failure.remedy = _TO_RESOLVE if mutation == "resolveReviewThread" else _TO_WRITE
-            elif failures.UNAVAILABLE.describes(failure) and len(inputs) > 1:  # It may have run out of time.
+                remedy = _TO_RESOLVE if mutation == "resolveReviewThread" else _TO_WRITE
+                raise self._client.failure(failures.PERMISSION, failure.message, remedy) from failure
+            if failures.UNAVAILABLE.describes(failure) and len(inputs) > 1:  # It may have run out of time.
                 self._client.server.most_mutations = len(inputs) // 2
             raise
         results = [answer.result(index) for index in range(len(inputs))]
         done = sum(not isinstance(result, Problem) for result in results)
         server = self._client.server
-        if any(is_too_quick(problem.message) for problem in answer.problems):
-            raise server.pace.stop_commenting(self._client.viewer(), progressed=done > 0)
-        if any(problem.type == "RESOURCE_LIMITS_EXCEEDED" for problem in answer.problems):
+        if any(problem.is_too_large for problem in answer.problems):
             # The first mutation that failed may have run all the same.
             server.most_mutations = max(min(len(inputs) // 2, done or len(inputs)), 1)
             raise _unknown("GitHub cut a request short for its size.")
@@ -218,4 +217,4 @@ def _keys(body: str) -> list[str]:
 
 
 def _unknown(message: str) -> Failure:
-    return failures.INCOMPLETE.failure(message, as_=UnknownOutcome)
+    return failures.INCOMPLETE.failure(message, is_write=True)

@@ -3,12 +3,9 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from typing import ParamSpec, Self, TypeVar
+from typing import Self
 
-from gh_address_cr_launchpad.client import PARALLEL_READS
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from gh_address_cr.forge.messages import PARALLEL_READS
 
 
 class Workers:
@@ -19,6 +16,6 @@ class Workers:
     def __exit__(self, *error: object) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def start(self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        context = copy_context()  # So that the request counts towards this command's activity.
+    def start[**P, T](self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        context = copy_context()  # So that the request has this command's deadline, and counts towards its activity.
         return self._pool.submit(lambda: context.run(read, *args, **kwargs))

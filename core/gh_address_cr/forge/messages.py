@@ -1,0 +1,87 @@
+"""A request and its response, and the bounds on them. It does not load the HTTP library."""
+
+import json
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from gh_address_cr.forge.causes import TOO_LARGE, Cause
+
+MOST_BYTES = 50_000_000  # Of one answer, unpacked.
+MOST_JSON_VALUES = 2_000_000  # `{},` is three bytes to send and seventy to hold.
+PARALLEL_READS = 12
+
+
+class Request(NamedTuple):
+    method: str
+    url: str
+    json: Any = None
+    form: Mapping[str, str] | None = None
+    headers: Mapping[str, str] = frozendict()
+    is_write: bool = False  # It is paced, and never retried. A GraphQL query is a POST, and no write.
+    comments: int = 0  # How many a write makes.
+    is_signed: bool = True
+    most_bytes: int = MOST_BYTES
+    tail: int | None = None  # Keep only so many bytes from the end.
+    lighter: Callable[[], Any] | None = None  # Gives the `json` for a further try, such as with a smaller page.
+
+
+class Response:
+    """A whole answer. `skipped` counts the bytes before `content` that its request's `tail` left out."""
+
+    def __init__(
+        self, request: Request, status: tuple[int, str], headers: Mapping[str, str], next_link: str, odd: Cause
+    ) -> None:
+        self.request = request
+        self.status_code, self.reason = status
+        self.headers = headers
+        self.next_link = next_link  # From the `Link` header.
+        self.content = b""
+        self.skipped = 0
+        self._odd = odd
+        self._document: Any = None
+
+    @property
+    def ok(self) -> bool:
+        return self.status_code < 400
+
+    @property
+    def text(self) -> str:
+        return self.content.decode(errors="replace")
+
+    def json(self) -> Any:
+        if self._document is None:
+            self._document = self._parsed()
+        return self._document
+
+    def rows(self, key: str = "") -> list[Any]:
+        """The JSON list, or the one under *key*. An empty object or text in its place is not an empty list."""
+        document = self.json()
+        rows = document.get(key) if key and isinstance(document, dict) else document
+        if not isinstance(rows, list):
+            raise self._odd.failure(f"The answer of {host_of(self.request.url)} lacks its list.")
+        return rows
+
+    def _parsed(self) -> Any:
+        host, is_write = host_of(self.request.url), self.request.is_write and self.ok
+        if sum(map(self.content.count, (b"{", b"[", b","))) > MOST_JSON_VALUES:
+            raise TOO_LARGE.failure(f"The answer of {host} has over {MOST_JSON_VALUES:,} values.", is_write=is_write)
+        try:
+            return json.loads(self.text.removeprefix("\ufeff"))
+        except ValueError, RecursionError:
+            raise self._odd.failure(f"The answer of {host} is not JSON.", is_write=is_write) from None
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port of an HTTP URL, in one spelling. Empty for anything else, or one with a login."""
+    try:
+        scheme, place, *_ = urlsplit(url)
+    except ValueError:
+        return ""
+    if scheme not in ("http", "https") or not place or "@" in place:
+        return ""
+    return f"{scheme}://{place.lower()}".removesuffix(":443" if scheme == "https" else ":80")
+
+
+def host_of(url: str) -> str:
+    return origin_of(url).partition("://")[2]
