@@ -71,6 +71,7 @@ class Comment:
     mine: bool = False
     url: str = ""
     created_at: str = ""
+    author_email: str = ""  # An address by which a commit can credit the author.
     minimized: bool = False  # The forge folds it away, as outdated, resolved or spam.
 
     @property
@@ -94,6 +95,7 @@ class Thread:
     start_line: int | None = None
     on_old_side: bool = False  # The lines number the base's file.
     commit: str | None = None  # The head that was commented on.
+    commented_lines: tuple[int, int] | None = None  # The first and the last, at `commit`.
     outdated: bool = False
     resolved: bool = False
     resolved_by: str | None = None

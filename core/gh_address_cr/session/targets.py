@@ -1,15 +1,21 @@
 """The one rule by which every command finds its pull request."""
 
+import re
 from collections.abc import Sequence
 
 from gh_address_cr.ledger.index import Index
 from gh_address_cr.model.forge import Change, Repository, Target
+from gh_address_cr.model.kinds import KINDS
 from gh_address_cr.plugins.providers import ListsChanges
 from gh_address_cr.session.app import App
 from gh_address_cr.support.errors import BAD_INPUT, Failure
 from gh_address_cr.support.git import Checkout
 
 _NAME_IT = "Name one: `OWNER/REPO NUMBER`, a URL, or `local` for this branch."
+_NUMBER = re.compile(r"[#!]?(\d+)")
+_ALIAS = rf"[{''.join(kind.letter for kind in KINDS.values())}]\d+"
+_ID = "|".join(kind.prefix.format(forge=r"[\w-]+") + ".+" for kind in KINDS.values())
+_ITEMS = rf"(?i){_ALIAS}(?:,{_ALIAS})*,?|{_ID}"
 
 
 def find_target(app: App, words: Sequence[str] = (), provider: str | None = None) -> Target:
@@ -36,6 +42,16 @@ def find_target(app: App, words: Sequence[str] = (), provider: str | None = None
     raise _unresolved("NO_ACTIVE_PR_SCOPE", "Found no open pull request and no active session here.")
 
 
+def split_items(words: Sequence[str]) -> tuple[Sequence[str], list[str]]:
+    """The leading words that name a target, and the aliases or ids of items that follow them."""
+    size = len(words)
+    while size and re.fullmatch(_ITEMS, words[size - 1]):
+        size -= 1
+    return words[:size], [
+        name for word in words[size:] for name in ([word] if ":" in word else word.split(",")) if name
+    ]
+
+
 def repositories_of(app: App, name: str | Checkout, provider: str | None = None) -> list[Repository]:
     """What a name or a checkout stands for on each forge. One with no host is the checkout itself, and comes last."""
     providers = [app.provider(provider)] if provider else app.providers.values()
@@ -59,12 +75,23 @@ def open_changes(app: App, repository: Repository, branch: str) -> Sequence[Chan
 
 
 def _named(app: App, words: Sequence[str], provider: str | None) -> Target:
-    if target := app.recognise(words, provider):
+    if target := _of_checkout(app, words, provider) or app.recognise(words, provider):
         return target
     if len(words) == 1 and "://" not in words[0]:
-        raise _unresolved("PARTIAL_PR_SCOPE", f"{words[0]!r} is only half of a target.")
+        raise _unresolved("PARTIAL_PR_SCOPE", f"{words[0]!r} is only half of a target here.")
     message = f"No forge knows the target {' '.join(words)!r}.{app.plugins.skipped()}"
     raise Failure("INVALID_REPO", message, _NAME_IT, waiting_on="pr_scope", status="FAILED")
+
+
+def _of_checkout(app: App, words: Sequence[str], provider: str | None) -> Target | None:
+    """A bare number, or the name of the checkout's own repository and a number, belongs to the checkout's forge."""
+    *name, last = words
+    if not app.context.checkout or len(name) > 1 or not (number := _NUMBER.fullmatch(last)):
+        return None
+    for repository in repositories_of(app, app.context.checkout, provider):
+        if repository.host and all(each.lower() == repository.name.lower() for each in name):
+            return app.recognise((repository.name, number[1]), repository.provider)
+    return None
 
 
 def _of_branch(app: App, checkout: Checkout, repositories: Sequence[Repository]) -> Target | None:
