@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 
+import pytest
 import tomlkit
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
@@ -22,6 +23,11 @@ print(json.dumps([{"title": "A TODO is left", "body": "Do it.", "path": str(path
 """
 LINTED = {"name": "acme/widgets", "adapter": [sys.executable, "lint.py"]}
 MODELLED = {"name": "acme/widgets", "models": ["openai:scripted"]}
+
+
+def need(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed.")
 
 
 def eventually(condition, seconds=90):

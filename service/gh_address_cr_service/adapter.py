@@ -1,7 +1,6 @@
 """The producer `adapter`, run in the sandbox on a checkout of the head."""
 
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import attrs
@@ -16,7 +15,6 @@ from gh_address_cr_service.sandbox import Sandbox
 class SandboxedAdapter:
     sandbox: Sandbox
     watched: Watched
-    cancelled: Callable[[], bool]
     name: str = "adapter"
 
     def produce(self, request: ReviewRequest) -> Report:
@@ -25,7 +23,7 @@ class SandboxedAdapter:
         with tempfile.TemporaryDirectory(prefix="checkout-", ignore_cleanup_errors=True) as temporary:
             folder = Path(temporary).resolve()
             gap = _check_out(source, folder)
-            report = report_of(self.sandbox.run(self.watched.adapter, folder, cancelled=self.cancelled), folder)
+            report = report_of(self.sandbox.run(self.watched.adapter, folder), folder)
         report = attrs.evolve(report, incomplete=gap or report.incomplete)
         if not (self.watched.changed_files_only and source.diff.complete):
             return report

@@ -1,7 +1,8 @@
 """The service's settings. Each field is a key of the TOML file, which `config_file` reads by these types."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, NewType
+from typing import Any, Literal, NewType
 from urllib.parse import urlsplit
 
 import attrs
@@ -11,6 +12,7 @@ Model = NewType("Model", str)  # PROVIDER:ID
 Url = NewType("Url", str)
 Count = NewType("Count", int)  # It may be 0, as no other number may.
 
+GITHUB = "github"  # The one provider whose table may stand at the top, with no `provider.` before it.
 SCRIPTS = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".jar")
 
 
@@ -19,7 +21,9 @@ class OwnFile(str):
 
 
 @attrs.frozen(kw_only=True)
-class GitHub:
+class Account:
+    """Whom the service acts as on one forge."""
+
     host: str = ""
     app_id: int | str | None = None
     private_key_file: Path | None = None
@@ -82,6 +86,7 @@ class Reviewer:
 @attrs.frozen(kw_only=True)
 class Watched:
     name: str
+    provider: str | None = None
     models: tuple[Model, ...] = ()
     model_base_url: Url | None = None
     adapter: Command | None = None
@@ -89,11 +94,13 @@ class Watched:
     sync: bool = False
     approve: bool = False
     auto_submit: bool = False
+    max_repository_reviews_per_day: int | None = None
+    max_repository_tokens_per_day: int | None = None
     lanes: tuple[Lane, ...] = attrs.field(default=(), metadata={"key": "lane"})
 
     def __attrs_post_init__(self) -> None:
         if "@" in self.name.partition("://")[2].partition("/")[0]:
-            raise ValueError("a repository's `name` must hold no credentials; put them under [github]")
+            raise ValueError("a repository's `name` must hold no credentials; put them in a `token_file`")
         if not (self.is_reviewed or self.lanes):
             raise ValueError("a repository needs `models`, an `adapter` or a [[repository.lane]]")
         if len({lane.name.casefold() for lane in self.lanes}) < len(self.lanes):
@@ -113,13 +120,16 @@ class Config:
     model_base_url: Url | None = None
     max_reviews_per_day: int = 20
     max_tokens_per_day: int = 5_000_000
+    max_repository_reviews_per_day: int = 200
+    max_repository_tokens_per_day: int = 20_000_000
     max_conversation_chars: int = 24_000
     sandbox: Literal["bubblewrap", "docker", "none"] | None = None
     sandbox_seconds: float = 300
     sandbox_memory_mb: int = 2048
     sandbox_paths: tuple[Path, ...] = ()
     sandbox_image: str = "python:3.15-slim"
-    github: GitHub = GitHub()
+    github: Account = Account()
+    providers: dict[str, Account] = attrs.field(factory=dict, metadata={"key": "provider"})
     tasks: Tasks = Tasks()
     dashboard: Dashboard = Dashboard()
     repositories: tuple[Watched, ...] = attrs.field(default=(), metadata={"key": "repository"})
@@ -128,6 +138,21 @@ class Config:
     def __attrs_post_init__(self) -> None:
         if self.database_url and urlsplit(self.database_url).scheme.partition("+")[0] not in ("postgresql", "postgres"):
             raise ValueError("`database_url` must start with postgresql://. Leave it out to use SQLite")
+        if self.github != Account() and GITHUB in self.providers:
+            raise ValueError("give either [github] or [provider.github]")
+
+    @property
+    def accounts(self) -> dict[str, Account]:
+        """By the provider's name."""
+        return self.providers | ({GITHUB: self.github} if self.github != Account() else {})
 
     def base_url(self, watched: Watched | None) -> str | None:
         return (watched and watched.model_base_url) or self.model_base_url
+
+    def model_options(self, watched: Watched | None, models: Sequence[str] = ()) -> dict[str, Any]:
+        """For the AI reviewer, with the repository's models unless others are named."""
+        return {
+            "model": list(models or (watched.models if watched else ())),
+            "model_base_url": self.base_url(watched),
+            "default_instructions": self.default_instructions,
+        }

@@ -1,5 +1,6 @@
 """The database, on SQLite or PostgreSQL: transactions, and locks that end with their process."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -9,8 +10,8 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
-from gh_address_cr.api import Failure, bad_input, digest, excerpt, keep_secret, make_folder, redact
-from gh_address_cr_service import tables
+from gh_address_cr.api import Failure, FailureKind, bad_input, digest, excerpt, keep_password, make_folder, redact
+from gh_address_cr_service.migration import migrate
 
 # The server drops the locks of a machine that has gone silent for a minute.
 _KEEPALIVE = "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
@@ -21,9 +22,21 @@ class Database:
         """With no *url*, it is a file in *folder*."""
         self.is_shared = bool(url)
         self._folder = folder
-        self.engine = _postgres(url) if url else _sqlite(folder / "service.sqlite")
+        self._file = folder / "service.sqlite"
+        self.engine = _postgres(url) if url else _sqlite(self._file)
         self.url = self.engine.url.render_as_string(hide_password=False)
-        self._create_tables()
+        with self.transaction("schema") as connection:
+            migrate(connection)
+        self._opened = None if url else self._file.stat()
+
+    def check_in_place(self) -> None:
+        """Raise if the file has been deleted or replaced. Open connections would go on writing to the old one."""
+        with suppress(OSError):
+            if not self._opened or os.path.samestat(self._opened, self._file.stat()):
+                return
+        message = f"{self._file} was deleted or replaced while the service was running."
+        remedy = "Start the service again. What the forge already shows is not posted again."
+        raise Failure("DATABASE_LOST", message, remedy, kind=FailureKind.DAMAGED, waiting_on="database")
 
     @contextmanager
     def transaction(self, lock: str = "") -> Iterator[sa.Connection]:
@@ -48,7 +61,7 @@ class Database:
     @contextmanager
     def try_lock(self, name: str) -> Iterator[bool]:
         """Whether the lock was free, in which case the block holds it."""
-        with self.advisory_lock(name, wait=False) if self.is_shared else self._file_lock(name) as taken:
+        with self.advisory_lock(name, wait=False) if self.is_shared else file_lock(self._lock_file(name)) as taken:
             yield taken
 
     @contextmanager
@@ -63,24 +76,8 @@ class Database:
                     with suppress(DBAPIError):  # A connection that is lost holds no lock.
                         connection.execute(sa.select(sa.func.pg_advisory_unlock(_key(name))))
 
-    @contextmanager
-    def _file_lock(self, name: str) -> Iterator[bool]:
-        path = make_folder(self._folder, self._folder / "locks") / digest(name)
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)) as connection:
-            with suppress(sqlite3.OperationalError):
-                connection.execute("BEGIN IMMEDIATE")
-            yield connection.in_transaction
-
-    def _create_tables(self) -> None:
-        with self.transaction("schema") as connection:
-            tables.version.create(connection, checkfirst=True)
-            found = connection.scalar(sa.select(tables.version))
-            if found and found > tables.VERSION:
-                message = f"The database has version {found}, and this release reads up to {tables.VERSION}."
-                raise Failure("DATABASE_TOO_NEW", message, "Upgrade gh-address-cr.", waiting_on="database")
-            if not found:
-                tables.metadata.create_all(connection)
-                connection.execute(tables.version.insert().values(version=tables.VERSION))
+    def _lock_file(self, name: str) -> Path:
+        return make_folder(self._folder, self._folder / "locks") / digest(name)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -93,7 +90,21 @@ class Database:
                 remedy = "If the file is damaged, move it away. What the forge already shows is not posted again."
             place = self.engine.url.set(query={})
             message = f"The database {place} cannot be used: {excerpt(redact(str(error.orig)), 300)}."
-            raise Failure("DATABASE_UNAVAILABLE", message, remedy, waiting_on="database") from error
+            kind = FailureKind.UNAVAILABLE
+            raise Failure("DATABASE_UNAVAILABLE", message, remedy, kind=kind, waiting_on="database") from error
+
+
+def is_outage(error: Exception) -> bool:
+    return isinstance(error, Failure) and (error.kind, error.waiting_on) == (FailureKind.UNAVAILABLE, "database")
+
+
+@contextmanager
+def file_lock(path: Path) -> Iterator[bool]:
+    """Whether it was free, in which case the block holds it. It ends with its process."""
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)) as connection:
+        with suppress(sqlite3.OperationalError):
+            connection.execute("BEGIN IMMEDIATE")
+        yield connection.in_transaction
 
 
 def _postgres(text: str) -> sa.Engine:
@@ -102,7 +113,9 @@ def _postgres(text: str) -> sa.Engine:
     except ArgumentError, ValueError:
         remedy = "Write it as postgresql://USER:PASSWORD@HOST:PORT/DATABASE."
         raise bad_input("INVALID_CONFIG", "`database_url` is not a URL.", remedy) from None
-    keep_secret(url.password or "")
+    for password in (url.password, *url.normalized_query.get("password", ()), os.environ.get("PGPASSWORD")):
+        if password:
+            keep_password(password)
     # Each held lock takes a connection, so a limit on them could leave all their holders waiting for one more.
     engine = sa.create_engine(url, pool_pre_ping=True, max_overflow=-1, connect_args={"connect_timeout": 10})
 

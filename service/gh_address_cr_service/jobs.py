@@ -1,22 +1,21 @@
-"""Durable work, on DBOS. A job is a function `(service, *arguments)` that is safe to run again after a crash."""
+"""Durable work, on DBOS. A job is a name and its arguments, and is safe to run again after a crash."""
 
 import itertools
-import pkgutil
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from enum import StrEnum
 from functools import partial
-from typing import Concatenate
 from uuid import uuid4
 
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, EnqueueOptions, WorkflowSerializationFormat
 
 from gh_address_cr import PROGRAM
+from gh_address_cr_service.database import Database, is_outage
 from gh_address_cr_service.logs import capture_libraries, explain, log
-lazy from gh_address_cr_service.service import Service
 
 # One at a time for each key, on all workers together.
 SERIAL = "serial"
@@ -34,6 +33,26 @@ _DELETED_AT_ONCE = 1000
 _list = partial(DBOS.list_workflows, load_input=False, load_output=False)
 
 
+class Job(StrEnum):
+    """The values are stored, so they never change. `worker` has the function of each."""
+
+    REVIEW = "review"
+    ANSWER = "answer"
+    TASK = "task"
+    SUBMISSION = "submission"
+    DELIVERY = "delivery"
+
+
+# What release 4.0.0 stored.
+_EARLIER_NAMES = {
+    "gh_address_cr_service.watch.reviews:review_head": Job.REVIEW,
+    "gh_address_cr_service.watch.conversation:converse": Job.ANSWER,
+    "gh_address_cr_service.tasks.flow:task_job": Job.TASK,
+    "gh_address_cr_service.lanes.following:auto_submit": Job.SUBMISSION,
+    "gh_address_cr_service.lanes.delivery:deliver": Job.DELIVERY,
+}
+
+
 def backoff(failures: int, poll_seconds: float) -> float:
     """Seconds to wait after so many failures in a row."""
     return min(poll_seconds * 2.0 ** min(failures, 30), _LONGEST_BACKOFF) if failures else 0
@@ -42,9 +61,8 @@ def backoff(failures: int, poll_seconds: float) -> float:
 class Jobs:
     """Any process may add jobs. They run in those that are `working`."""
 
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._database = service.database
+    def __init__(self, database: Database) -> None:
+        self._database = database
         capture_libraries()
         DBOS.migrate(self._database.url)
         self._client = DBOSClient(
@@ -52,11 +70,12 @@ class Jobs:
         )
         self._held = ExitStack()
         self._name = ""
+        self._under_way: set[str] = set()
 
     def enqueue(
         self,
         connection: sa.Connection,
-        function: Callable[Concatenate[Service, ...], None],
+        job: Job,
         *arguments: str | int,
         key: str,
         queue: str = SERIAL,
@@ -73,8 +92,7 @@ class Jobs:
         )
         if delay:
             options["delay_seconds"] = delay
-        place = f"{function.__module__}:{function.__name__}"
-        return self._client.enqueue_in_transaction(connection, options, place, list(arguments)).workflow_id
+        return self._client.enqueue_in_transaction(connection, options, job.value, list(arguments)).workflow_id
 
     def cancel(self, ids: Sequence[str]) -> None:
         """Call it outside any transaction. A job that has begun must notice by itself."""
@@ -82,28 +100,33 @@ class Jobs:
             self._client.cancel_workflows(list(ids))
 
     @contextmanager
-    def working(self) -> Iterator[None]:
-        """Run jobs in this process until the block ends. Those that are unfinished then go to the next worker."""
+    def working(self, perform: Callable[..., None], concurrency: int) -> Iterator[None]:
+        """Until the block ends, call `perform(job, *arguments)`. Unfinished jobs then go to the next worker."""
 
         # A job records its own faults and plans its next try, which it cannot do while the database is away.
         @DBOS.step(
             name="run",
             retries_allowed=True,
-            should_retry=lambda error: str(error).startswith("DATABASE_UNAVAILABLE"),
+            should_retry=lambda error: isinstance(error, ConnectionError),
             max_attempts=sys.maxsize,
             interval_seconds=_OUTAGE_SECONDS,
             backoff_rate=1,
         )
-        def run(place: str, arguments: list[str | int]) -> None:
+        def run(name: str, arguments: list[str | int]) -> None:
             try:
-                pkgutil.resolve_name(place)(self._service, *arguments)
+                perform(Job(_EARLIER_NAMES.get(name, name)), *arguments)
             except Exception as error:
-                log("job_failed", "error", job=place, error=explain(error))
-                raise RuntimeError(explain(error)) from None  # DBOS stores it, so it must hold no secret.
+                log("job_failed", "error", job=name, error=explain(error))
+                # DBOS stores it, so it must hold no secret.
+                raise (ConnectionError if is_outage(error) else RuntimeError)(explain(error)) from None
 
         @DBOS.workflow(name=_WORKFLOW)
-        def job(place: str, arguments: list[str | int]) -> None:
-            run(place, arguments)
+        def job(name: str, arguments: list[str | int]) -> None:
+            self._under_way.add(current_job())
+            try:
+                run(name, arguments)
+            finally:
+                self._under_way.discard(current_job())
 
         with self._held:
             self._name = next(name for number in itertools.count(1) if self._hold(name := f"worker-{number}"))
@@ -118,16 +141,14 @@ class Jobs:
                     "log_level": "WARNING",
                 }
             )
-            self.size_queues()  # First, since DBOS takes a second to notice a later queue.
+            self.size_queues(concurrency)  # First, since DBOS takes a second to notice a later queue.
             DBOS.launch()
             try:
                 yield
             finally:
-                self._service.stopping.set()
-                DBOS.destroy(workflow_completion_timeout_sec=_GRACE_SECONDS if self._running(self._name) else 0)
+                DBOS.destroy(workflow_completion_timeout_sec=_GRACE_SECONDS if self._under_way else 0)
 
-    def size_queues(self) -> None:
-        most = self._service.config.concurrency
+    def size_queues(self, most: int) -> None:
         for name, each_key, each_key_here in ((SERIAL, 1, None), (SHARED, None, max(most // 2, 1))):
             self._client.register_queue(
                 name,

@@ -4,7 +4,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-VERSION = 1  # Raise it with any change to a released table.
+VERSION = 2  # Raise it with any change to a released table. `migration` adds new tables and columns.
+FINISHED = ("reviewed", "incomplete", "missing_instructions")  # Only a new head or `/review` ends these `pulls` states.
 metadata = sa.MetaData()
 
 
@@ -19,11 +20,11 @@ class Text(sa.TypeDecorator[str]):
 
 
 def text(name: str, **more: Any) -> sa.Column[str]:
-    return sa.Column(name, Text, nullable=False, default="", **more)
+    return sa.Column(name, Text, nullable=False, default="", server_default="", **more)
 
 
 def number(name: str, kind: type[sa.types.TypeEngine[Any]] = sa.BigInteger, **more: Any) -> sa.Column[Any]:
-    return sa.Column(name, kind, nullable=False, default=0, **more)
+    return sa.Column(name, kind, nullable=False, default=0, server_default="0", **more)
 
 
 def serial() -> sa.Column[int]:
@@ -51,6 +52,15 @@ pulls = sa.Table(
     number("is_draft", sa.Boolean),
     number("retry_at", sa.Double),
     number("updated_at", sa.Double),
+    number("too_few"),
+    *map(text, ("outcome", "reviewed_head", "review_url")),
+    number("reviewed_at", sa.Double),
+    sa.Column("findings", sa.Integer),
+)
+
+# What each repository's models have used on the last day on which they ran.
+spending = sa.Table(
+    "spending", metadata, text("repository", primary_key=True), *map(number, ("day", "reviews", "tokens"))
 )
 
 # Every command that was seen. Those that ask `/bot` are also the pull request's conversation.
@@ -97,6 +107,7 @@ assignments = sa.Table(
     number("submission", sa.Integer, index=True),
     text("login", index=True),
     *map(text, ("lane", "reviewer", "kind", "runner", "instructions", "status", "reason", "delivery", "error")),
+    number("too_few"),
 )
 
 messages = sa.Table(

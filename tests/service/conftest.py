@@ -1,15 +1,9 @@
-import os
 import shutil
 
 import pytest
 
-from operator_kit import Operator
+from operator_kit import Operator, need
 from standins.postgres import Postgres, find_programs
-
-
-def need(found, what):
-    if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed.")
 
 
 @pytest.fixture

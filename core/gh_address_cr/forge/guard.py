@@ -26,7 +26,9 @@ def guards_reads[T: type](cause: Cause) -> Callable[[T], T]:
         for owner in reversed(provider.__mro__):
             for name, method in list(vars(owner).items()):
                 if isinstance(method, FunctionType) and not name.startswith("_") and name not in _OFFLINE:
-                    setattr(provider, name, _guarded(method, cause, is_write=False))
+                    plain = getattr(method, "unguarded", method)  # A base class may be guarded too.
+                    setattr(provider, name, guarded := _guarded(plain, cause, is_write=False))
+                    vars(guarded)["unguarded"] = plain
         return provider
 
     return decorate

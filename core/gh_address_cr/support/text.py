@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+lazy from urllib.parse import unquote
 
 # Control characters but tab and newline, and the invisible ones that hide or reorder text.
 _INVISIBLE = re.compile(
@@ -18,6 +19,9 @@ _SECRET = re.compile(
 )
 _SECRET_NAME = re.compile(r"(?:TOKEN|SECRET|PASSWORD|API_KEY)$")
 _known_secrets = {value for name, value in os.environ.items() if _SECRET_NAME.search(name) and len(value) >= 12}
+_known_passwords: set[str] = set()
+# Where a password stands: in a URL, or after its name in a connection string.
+_PASSWORD = re.compile(r"""(://[^\s:/@]{0,200}:)([^\s@/]{1,200})(?=@)|(password ?= ?['"]?)([^\s&;'"]{1,200})""", re.I)
 
 
 def visible(text: str) -> str:
@@ -37,10 +41,24 @@ def keep_secret(value: str) -> None:
         _known_secrets.add(value)
 
 
+def keep_password(value: str) -> None:
+    """Like `keep_secret`, but one that may be a mere word, such as `postgres`, is masked only where it is one."""
+    _known_passwords.add(value)
+    if len(value) >= 16 or (re.search("[0-9]", value) and re.search("[^0-9]", value)):
+        keep_secret(value)
+
+
+def _without_password(found: re.Match[str]) -> str:
+    lead, word = filter(None, found.groups())
+    return f"{lead}[redacted]" if {word, unquote(word)} & _known_passwords else found[0]
+
+
 def redact(text: str, *, shaped: bool = True) -> str:
     """*text* without this process's credentials and, if *shaped*, anything that looks like a well-known one."""
     for secret in tuple(_known_secrets):
         text = text.replace(secret, "[redacted]")
+    if _known_passwords:
+        text = _PASSWORD.sub(_without_password, text)
     return _SECRET.sub("[redacted]", text) if shaped else text
 
 

@@ -17,7 +17,7 @@ from pydantic_ai import (
 )
 from pydantic_ai.models import Model
 
-from gh_address_cr.api import excerpt, redact, visible
+from gh_address_cr.api import FailureKind, excerpt, redact, visible
 from gh_address_cr_producers.ai.events import Events
 from gh_address_cr_producers.ai.folder import Folder
 from gh_address_cr_producers.ai.meter import Meter, MeteredModel, OverBudget
@@ -33,9 +33,9 @@ _CALLS_IN_A_TURN = 10  # On average.
 class NoAnswer(Exception):
     """`reason` may be published. `detail` holds a server's own words, which are only for the user."""
 
-    def __init__(self, reason: str, detail: str = "") -> None:
+    def __init__(self, reason: str, detail: str = "", kind: FailureKind = FailureKind.OTHER) -> None:
         super().__init__(f"{reason} ({detail})" if detail else reason)
-        self.reason = reason
+        self.reason, self.kind = reason, kind
 
 
 class Panel:
@@ -67,7 +67,7 @@ class Panel:
         except TimeoutError:
             raise NoAnswer("the time ran out (--max-seconds)") from None
         except OverBudget:
-            raise NoAnswer("the tokens ran out (--max-tokens)") from None
+            raise NoAnswer("the tokens ran out (--max-tokens)", kind=FailureKind.TOO_LARGE) from None
 
     async def close(self) -> None:
         for model in self._models.values():

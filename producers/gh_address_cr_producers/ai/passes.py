@@ -53,6 +53,7 @@ async def review_parts(job: Job, first_model: Model) -> Outcome:
         results=tuple(result for result in results if isinstance(result, PartResult)),
         uncovered={path: fault.reason for part, fault in failed for path in part.paths},
         faults=tuple(dict.fromkeys(str(fault) for _, fault in failed)),
+        kinds=frozenset(fault.kind for _, fault in failed),
         usage=panel.meter.usage,
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import attrs
 
-from gh_address_cr.api import Failure, Finding, Report, ReviewRequest, Verdict, code_span, redact, visible
+from gh_address_cr.api import Failure, FailureKind, Finding, Report, ReviewRequest, Verdict, code_span, redact, visible
 from gh_address_cr_producers.ai.plan import OPEN, Plan
 from gh_address_cr_producers.ai.reduce import reduce_findings
 from gh_address_cr_producers.ai.results import Dropped, PartResult
@@ -18,6 +18,7 @@ class Outcome:
     results: tuple[PartResult, ...] = ()
     uncovered: Mapping[str, str] = attrs.Factory(dict)  # The files of the parts that failed, with the reason.
     faults: tuple[str, ...] = ()  # Why they failed, in detail that is not for publishing.
+    kinds: frozenset[FailureKind] = frozenset()  # Of the faults. Tokens that ran out are TOO_LARGE.
     usage: Mapping[str, float]
 
 
@@ -61,6 +62,7 @@ def _no_review(gaps: Sequence[str], outcome: Outcome) -> Failure:
         "AI_REVIEW_FAILED",
         f"No review resulted: {'; '.join(gaps)}.",
         "Nothing was posted. Raise that bound or check the model, and run it again; --debug shows each step.",
+        kind=FailureKind.TOO_LARGE if FailureKind.TOO_LARGE in outcome.kinds else FailureKind.OTHER,
         waiting_on="model",
         details={"usage": dict(outcome.usage)},
     )

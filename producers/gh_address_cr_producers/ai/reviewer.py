@@ -31,7 +31,7 @@ def review(request: ReviewRequest, settings: Settings) -> Report:
     home, events = request.workspace / "ai", Events(request.notify, settings.debug)
     memory = Memory(home)
     _sweep(home)
-    with ThreadPoolExecutor(1) as loader, _scratch(home, keep=settings.keep_workspace) as root:
+    with ThreadPoolExecutor(1) as loader, _scratch(settings.scratch or home, keep=settings.keep_workspace) as root:
         model = loader.submit(connect, settings.endpoints[0])  # The SDK loads while we wait for the forge.
         rules = read_base_rules(request.source)
         instructions = _instructions(rules, settings)
@@ -79,7 +79,7 @@ def _notes(rules: BaseRules, workspace: Workspace) -> list[str]:
 
 
 @contextmanager
-def _scratch(home: Path, *, keep: bool) -> Iterator[Path]:
+def _scratch(home: Path | str, *, keep: bool) -> Iterator[Path]:
     """A folder for this run alone, since several reviews of one pull request may run at once."""
     root = Path(tempfile.mkdtemp(prefix="workspace-", dir=home))
     try:

@@ -35,6 +35,7 @@ class Settings:
     # The rest are for programs, and have no flag.
     default_instructions: str = ""  # Used if the base has none.
     extra_instructions: str = ""
+    scratch: str | None = None  # Where the workspace is made, if not in the state directory.
     require_instructions: bool = False
     cancelled: Callable[[], bool] = lambda: False  # Asked before each model request.
     tools: Callable[[Folder], Sequence[Any]] | None = None  # Makes pydantic-ai tools, in place of `file_tools`.

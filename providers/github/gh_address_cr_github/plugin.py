@@ -2,9 +2,9 @@
 
 from gh_address_cr import hookimpl
 lazy from gh_address_cr.api import Context, Provider
-lazy from gh_address_cr_github.provider import GitHubProvider
+lazy from gh_address_cr_github.serving import ServedGitHub
 
 
 @hookimpl
 def gh_address_cr_providers(context: Context) -> list[Provider]:
-    return [GitHubProvider(context)]
+    return [ServedGitHub(context)]

@@ -2,12 +2,12 @@
 
 from gh_address_cr import hookimpl
 lazy from gh_address_cr.api import Context, Provider
-lazy from gh_address_cr_launchpad.provider import LaunchpadProvider
+lazy from gh_address_cr_launchpad.serving import ServedLaunchpad
 
 
 @hookimpl
 def gh_address_cr_providers(context: Context) -> list[Provider]:
-    return [LaunchpadProvider(context)]
+    return [ServedLaunchpad(context)]
 
 
 @hookimpl

@@ -7,7 +7,7 @@ from gh_address_cr_service.cli import check_extra, open_service, service_options
 lazy from gh_address_cr_service.mcp_server import serve_stdio
 lazy from gh_address_cr_service.service import Service
 lazy from gh_address_cr_service.web.server import start_dashboard
-lazy from gh_address_cr_service.worker import Worker, leave, stop_on_signals
+lazy from gh_address_cr_service.worker import CANNOT_WORK, Worker, leave, stop_on_signals
 
 
 @click.command()
@@ -28,8 +28,7 @@ def serve(invocation: Invocation, host: str | None, port: int | None) -> None:
     worker, settings = Worker(service), service.config.dashboard
     url = start_dashboard(service, host or settings.host, settings.port if port is None else port)
     invocation.emit({"url": url}, f"The dashboard is at {url}\nSign in with a token from `lanes token NAME`.")
-    worker.run()
-    leave(0)
+    leave(0 if worker.run() else CANNOT_WORK)
 
 
 @click.command()

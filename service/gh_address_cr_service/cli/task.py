@@ -18,7 +18,7 @@ _id = click.argument("number", metavar="ID", type=int)
 @click.group()
 @service_options
 def task() -> None:
-    """Review a GitHub pull request or triage an issue, without writing to the forge.
+    """Review a pull request or triage an issue, without writing to the forge.
 
     \b
     Example:
@@ -58,8 +58,7 @@ def run(invocation: Invocation, number: int) -> None:
     try:
         _show(invocation, service, run_task(service, number))
     except Failure as failure:
-        failure.details |= {"id": number, "state": load_task(service, number).state}
-        raise
+        raise failure.but(details={"id": number, "state": load_task(service, number).state}) from failure
 
 
 @task.command()

@@ -7,10 +7,10 @@ from pathlib import Path
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
-from gh_address_cr_service.cli import columns, moment, open_service, service_options
+from gh_address_cr_service.cli import columns, json_number, moment, open_service, service_options
+lazy from gh_address_cr_service.config import Config
 lazy from gh_address_cr_service.watch.states import Pull, RepositoryState, watch_states
-
-_NOTHING_POLLED = 5
+lazy from gh_address_cr_service.worker import CANNOT_WORK, Worker, leave, stop_on_signals
 
 
 @click.group(invoke_without_command=True)
@@ -29,10 +29,8 @@ def watch(invocation: Invocation, once: bool, sink: str | None) -> None:
         return
     with tempfile.TemporaryDirectory() if sink else nullcontext() as scratch:
         service = open_service(invocation, dry_folder=Path(scratch) if scratch else None)
-        from gh_address_cr_service.worker import Worker, leave, stop_on_signals
-
         stop_on_signals(service)
-        exit_code = 0 if Worker(service).run(once=once) else _NOTHING_POLLED
+        exit_code = 0 if Worker(service).run(once=once) else CANNOT_WORK
     leave(exit_code)
 
 
@@ -40,7 +38,9 @@ def watch(invocation: Invocation, once: bool, sink: str | None) -> None:
 @service_options
 @pass_invocation
 def status(invocation: Invocation) -> None:
-    """Show each pull request's state and last error. It sends no request.
+    """Show each pull request's state and last review, and what each repository has used today.
+
+    It sends no request.
 
     \b
     Example:
@@ -49,31 +49,65 @@ def status(invocation: Invocation) -> None:
     service = open_service(invocation)
     states = watch_states(service)
     document = {
-        "repositories": [{"name": s.name, "polled_at": moment(s.polled_at), "error": s.error or None} for s in states],
-        "pull_requests": [_document(state.name, pull) for state in states for pull in state.pulls],
+        "repositories": list(map(_repository_document, states)),
+        "pull_requests": [_pull_document(service.config, each.name, pull) for each in states for pull in each.pulls],
     }
     invocation.emit(document, lambda: _text(states))
 
 
-def _document(repository: str, pull: Pull) -> dict[str, object]:
+def _repository_document(state: RepositoryState) -> dict[str, object]:
+    return {
+        "name": state.name,
+        "polled_at": moment(state.polled_at),
+        "error": state.error or None,
+        "reviews_today": state.budget.reviews,
+        "tokens_today": state.budget.tokens,
+        "max_reviews_per_day": state.budget.max_reviews,
+        "max_tokens_per_day": state.budget.max_tokens,
+        "cap_reached": state.budget.reached or None,
+    }
+
+
+def _pull_document(config: Config, repository: str, pull: Pull) -> dict[str, object]:
+    last_review = {
+        "state": pull.outcome,
+        "head": pull.reviewed_head,
+        "at": moment(pull.reviewed_at),
+        "url": pull.review_url or None,
+        "findings": pull.findings,
+    }
     return {
         "repository": repository,
-        "number": int(pull.number),
+        "number": json_number(pull.number),
         **{name: getattr(pull, name) for name in ("url", "title", "head", "state", "attempts")},
         "error": pull.error or None,
+        "reason": pull.reason or None,
+        "last_review": last_review if pull.outcome else None,
         "retry_at": moment(pull.retry_at),
         "updated_at": moment(pull.updated_at),
-        **dict(zip(("reviews_today", "tokens_today"), pull.used, strict=True)),
+        "reviews_today": pull.budget(config).reviews,
+        "tokens_today": pull.budget(config).tokens,
     }
 
 
 def _text(states: list[RepositoryState]) -> str:
-    rows = []
+    if not states:
+        return "No repository is configured."
+    rows = [("PULL REQUEST", "STATE", "HEAD", "LAST REVIEW", "NOTE")]
+    use = [("REPOSITORY", "MODEL REVIEWS TODAY", "TOKENS TODAY")]
     for state in states:
         if state.error or not state.pulls:
             word = "unreachable" if state.error else "no pull requests" if state.polled_at else "not polled yet"
-            rows.append((state.name, word, "", state.error))
+            rows.append((state.name, word, "", "", state.error))
         for pull in state.pulls:
             retry = f" Next try: {moment(pull.retry_at)}." if pull.retry_at else ""
-            rows.append((f"{state.name}#{pull.number}", pull.state, pull.head[:7], pull.error + retry))
-    return columns([("PULL REQUEST", "STATE", "HEAD", "LAST ERROR"), *rows]) if rows else "No repository is configured."
+            note = (pull.error or pull.reason) + retry
+            rows.append((f"{state.name}#{pull.number}", pull.state, pull.head[:7], _last_review(pull), note))
+        day = state.budget
+        use.append((state.name, f"{day.reviews:,} of {day.max_reviews:,}", f"{day.tokens:,} of {day.max_tokens:,}"))
+    return f"{columns(rows)}\n\n{columns(use)}"
+
+
+def _last_review(pull: Pull) -> str:
+    found = "" if pull.findings is None else f", {pull.findings} finding{'s' * (pull.findings != 1)}"
+    return pull.reviewed_head[:7] + found

@@ -3,13 +3,13 @@
 import json
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
 
 import attrs
 import sqlalchemy as sa
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import Change, Failure
+from gh_address_cr_service.budget import is_capped, repository_budget
 from gh_address_cr_service.config import Config, Reviewer
 from gh_address_cr_service.lanes.records import (
     Assignment,
@@ -24,10 +24,10 @@ from gh_address_cr_service.lanes.records import (
 from gh_address_cr_service.lanes.reports import record_report
 from gh_address_cr_service.lanes.rules import login_of
 from gh_address_cr_service.lanes.tool import NEEDS_REVIEW, STATUS_TOOL
-from gh_address_cr_service.logs import as_failure, explain, log
+from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.service import Service
-lazy from gh_address_cr_service.jobs import SHARED, backoff
-lazy from gh_address_cr_service.lanes.reviewers import WAYS
+from gh_address_cr_service.tables import assignments, submissions
+lazy from gh_address_cr_service.jobs import SERIAL, SHARED, Job, Jobs, backoff
 
 HOW_TO_REPORT = f"Report with the tool {STATUS_TOOL['name']}."
 _MOST_ATTEMPTS = 8
@@ -59,41 +59,37 @@ class Courier:
         self, connection: sa.Connection, assignment: Assignment, change: Change, round: int, sender: str, note: str = ""
     ) -> None:
         say(connection, assignment.id, round, "request", sender, _request_text(assignment, change, round, note))
-        self._send(connection, assignment, round, change.target.repository.key)
+        self._send(connection, assignment, round)
 
     def pass_on(self, connection: sa.Connection, submission: Submission, assignment: Assignment, person: str) -> None:
         """Send the current round's request to the *person* who has taken over from an agent."""
         taken = attrs.evolve(assignment, kind="person", reviewer=person)
-        self._send(connection, taken, submission.round, submission.repository)
+        self._send(connection, taken, submission.round)
 
-    def _send(self, connection: sa.Connection, assignment: Assignment, round: int, repository: str) -> None:
+    def _send(self, connection: sa.Connection, assignment: Assignment, round: int) -> None:
         is_due = assignment.kind != "person" or reviewer_named(self._config, assignment.reviewer).notify_url
         delivery = "pending" if is_due else "delivered"
         update_assignment(connection, assignment, status=NEEDS_REVIEW, reason="", delivery=delivery, error="")
         if self._jobs and is_due:
-            self._jobs.enqueue(connection, deliver, assignment.id, round, 1, **_queue(assignment, repository))
+            _enqueue(self._jobs, connection, assignment, round)
 
 
-def deliver(service: Service, thread: int, round: int, attempt: int) -> None:
-    """The job."""
-    errand = Errand(service, thread, round)
-    if errand.is_superseded() or errand.assignment.delivery in ("delivered", "failed"):
-        return
-    try:
-        if errand.assignment.status == NEEDS_REVIEW:
-            WAYS[errand.assignment.kind](errand)
-        else:  # The report came before a crash, or before the notification.
-            errand.finish()
-    except Exception as error:
-        errand.fail(as_failure(error), attempt)
+def resume_capped(service: Service, repository: str) -> None:
+    """Deliver again what a daily cap has held back, once the repository has more to spend."""
+    budget = repository_budget(service, repository)
+    is_held = (assignments.c.delivery == "capped") & (assignments.c.too_few < budget.tokens_left)
+    query = sa.select(assignments.c.id).join(submissions, submissions.c.id == assignments.c.submission)
+    query = query.where(is_held, submissions.c.repository == repository, ~submissions.c.is_deleted)
+    for row in () if budget.reached else service.database.rows(query):
+        Errand(service, row.id).resume()
 
 
 class Errand:
     """One round's delivery to one reviewer. Once the round is over, it changes nothing."""
 
-    def __init__(self, service: Service, thread: int, round: int) -> None:
-        self.service, self.round = service, round
+    def __init__(self, service: Service, thread: int, round: int | None = None) -> None:
         self.submission, self.assignment = load_thread(service, thread)
+        self.service, self.round = service, round or self.submission.round
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -125,6 +121,13 @@ class Errand:
     def start(self) -> None:
         self._change(lambda connection, now: update_assignment(connection, now, delivery="running"))
 
+    def resume(self) -> None:
+        def enqueue(connection: sa.Connection, now: Assignment) -> None:
+            update_assignment(connection, now, delivery="pending", error="")
+            _enqueue(self.service.jobs, connection, now, self.round)
+
+        self._change(enqueue)
+
     def finish(self, *, review: str = "", notice: str = "", status: str = "", reason: str = "") -> None:
         """*reason* says why the lane still needs review, if it does."""
 
@@ -152,11 +155,15 @@ class Errand:
             state = {"delivery": "pending"} if is_stopping else {"delivery": "retrying", "error": error}
             update_assignment(connection, now, **state)
             delay = 0 if is_stopping else backoff(attempt, min(self.service.config.poll_seconds, _LONGEST_FIRST_WAIT))
-            place, next_attempt = _queue(now, self.submission.repository), attempt + (not is_stopping)
-            self.service.jobs.enqueue(connection, deliver, now.id, self.round, next_attempt, delay=delay, **place)
+            _enqueue(self.service.jobs, connection, now, self.round, attempt + (not is_stopping), delay)
+
+        def hold(connection: sa.Connection, now: Assignment) -> None:
+            update_assignment(
+                connection, now, delivery="capped", error=error, too_few=failure.details.get("too_few", 0)
+            )
 
         is_final = not is_stopping and (isinstance(failure, Final) or attempt >= _MOST_ATTEMPTS)
-        if self._change(give_up if is_final else retry) and not is_stopping:
+        if self._change(hold if is_capped(failure) else give_up if is_final else retry) and not is_stopping:
             log("delivery_failed", "error", pull=self.submission.url, lane=self.assignment.lane, error=error)
 
     def _tell(self, connection: sa.Connection, review: str, notice: str) -> None:
@@ -172,9 +179,13 @@ class Errand:
         return True
 
 
-def _queue(assignment: Assignment, repository: str) -> dict[str, Any]:
-    """Agents take their turn among the reviews, so that no notification waits behind them."""
-    return {"key": f"thread/{assignment.id}"} if assignment.kind == "person" else {"key": repository, "queue": SHARED}
+def _enqueue(
+    jobs: Jobs, connection: sa.Connection, assignment: Assignment, round: int, attempt: int = 1, delay: float = 0
+) -> None:
+    """Agents take their turn among the repository's reviews, so that no notification waits behind them."""
+    repository = connection.scalars(sa.select(submissions.c.repository).filter_by(id=assignment.submission)).one()
+    key, queue = (f"thread/{assignment.id}", SERIAL) if assignment.kind == "person" else (repository, SHARED)
+    jobs.enqueue(connection, Job.DELIVERY, assignment.id, round, attempt, key=key, queue=queue, delay=delay)
 
 
 def _request_text(assignment: Assignment, change: Change, round: int, note: str) -> str:

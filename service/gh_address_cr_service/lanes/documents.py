@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gh_address_cr_service.cli import moment
+from gh_address_cr_service.cli import json_number, moment
 from gh_address_cr_service.lanes.records import Assignment, Submission
 from gh_address_cr_service.lanes.tool import LABELS
 
@@ -21,7 +21,7 @@ def submission_document(submission: Submission) -> dict[str, Any]:
     return {
         "id": submission.id,
         "repository": submission.name,
-        "number": int(submission.number),
+        "number": json_number(submission.number),
         **{name: getattr(submission, name) for name in same},
         "status_label": LABELS[submission.status],
         "deleted": submission.is_deleted,

@@ -28,12 +28,12 @@ def submit(service: Service, routing: Routing, submitter: str) -> tuple[Submissi
             return existing, False
         row = {
             "key": target.key,
-            "repository": target.repository.key,
-            "name": change.target.repository.name,
+            "repository": routing.home.key,
+            "name": routing.home.name,
             "number": target.number,
             "url": change.target.url,
             "title": change.title,
-            "author": change.author,
+            "author": change.author or "",
             "forge_status": forge_status(change),
             "submitter": submitter,
             "status": NEEDS_REVIEW,

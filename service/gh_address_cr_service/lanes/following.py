@@ -6,8 +6,10 @@ from contextlib import suppress
 
 import sqlalchemy as sa
 
-from gh_address_cr.api import Failure, Repository
-from gh_address_cr_service.jobs import backoff
+from gh_address_cr import PROGRAM
+from gh_address_cr.api import Failure, OpenChange, Repository
+from gh_address_cr_service.jobs import Job, backoff
+from gh_address_cr_service.lanes.delivery import resume_capped
 from gh_address_cr_service.lanes.filters import STILL_OPEN
 from gh_address_cr_service.lanes.flow import refresh, submit
 from gh_address_cr_service.lanes.records import changing, find_submission, update_submission
@@ -15,7 +17,6 @@ from gh_address_cr_service.lanes.routing import preview, target_of
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import submissions
-from gh_address_cr_service.watch.forges import Listed
 from gh_address_cr_service.watch.states import Pull
 
 _READS_IN_A_POLL = 20
@@ -25,19 +26,20 @@ _MOST_ATTEMPTS = 10
 
 def offer(service: Service, connection: sa.Connection, pull: Pull, *, is_new_head: bool) -> None:
     """Call it when a pull request has changed: a new label may make it match. Only a push undoes a deletion."""
-    earlier = connection.scalars(sa.select(submissions.c.is_deleted).filter_by(key=pull.key)).all()
+    query = sa.select(submissions.c.is_deleted).filter_by(repository=pull.repository, number=pull.number)
+    earlier = connection.scalars(query).all()
     if not earlier or (is_new_head and all(earlier)):
-        service.jobs.enqueue(connection, auto_submit, pull.url, 1, key=pull.url)
+        service.jobs.enqueue(connection, Job.SUBMISSION, pull.url, 1, key=pull.url)
 
 
 def auto_submit(service: Service, url: str, attempt: int) -> None:
     """A job. The pull request's author counts as its submitter."""
     try:
         target = target_of(service, url)
-        watched = service.setup.watched(target.repository)
+        watched = service.setup.watched(service.setup.home(target))
         if watched and watched.auto_submit and not find_submission(service, target):
             routing = preview(service, target)
-            submit(service, routing, str(routing.change.author))
+            submit(service, routing, routing.change.author or PROGRAM)
             log("submitted", pull=url, lanes=[route.lane.name for route in routing.assigned])
     except Exception as error:
         is_final = as_failure(error).waiting_on == "lanes" or attempt >= _MOST_ATTEMPTS
@@ -45,10 +47,10 @@ def auto_submit(service: Service, url: str, attempt: int) -> None:
         if not is_final:
             delay = backoff(attempt, service.config.poll_seconds)
             with service.database.transaction() as connection:
-                service.jobs.enqueue(connection, auto_submit, url, attempt + 1, key=url, delay=delay)
+                service.jobs.enqueue(connection, Job.SUBMISSION, url, attempt + 1, key=url, delay=delay)
 
 
-def follow(service: Service, repository: Repository, open_pulls: Sequence[Listed]) -> None:
+def follow(service: Service, repository: Repository, open_pulls: Sequence[OpenChange]) -> None:
     """Only a pull request that has left the list costs a request: it may be closed, merged or gone."""
     listed, columns = {pull.number: pull for pull in open_pulls}, submissions.c
     query = sa.select(columns.id, columns.number, columns.url, columns.title, columns.forge_status, columns.updated_at)
@@ -65,3 +67,4 @@ def follow(service: Service, repository: Repository, open_pulls: Sequence[Listed
         with suppress(Failure):  # It then shows as unreadable.
             if submission := find_submission(service, target_of(service, url)):
                 refresh(service, submission)
+    resume_capped(service, repository.key)

@@ -4,8 +4,7 @@ import getpass
 from collections.abc import Sequence
 from contextlib import suppress
 
-from gh_address_cr.api import App, Failure, bad_input
-from gh_address_cr_github.provider import GitHubProvider
+from gh_address_cr.api import Credentials, Failure, KnowsViewer, bad_input
 from gh_address_cr_service.lanes.people import checked_name
 from gh_address_cr_service.lanes.records import Assignment, Submission, find_submission, load_thread
 from gh_address_cr_service.lanes.routing import target_of
@@ -56,8 +55,9 @@ def _forge_login(service: Service, url: str) -> str | None:
     """By the caller's own credential, and never by the service's."""
     target = target_of(service, url)
     with suppress(Failure):
-        provider = App(env=service.setup.env, store=service.store).provider(target.repository.provider)
-        if isinstance(provider, GitHubProvider):  # It answers even if the pull request is gone.
-            return provider.client(target.repository).viewer()
+        name = target.repository.provider
+        provider = service.setup.provider_as(name, Credentials(host=service.setup.credentials(name).host))
+        if isinstance(provider, KnowsViewer):  # It answers even if the pull request is gone.
+            return provider.viewer(target.repository)
         return provider.read(target).viewer
     return None

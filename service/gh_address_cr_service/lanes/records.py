@@ -19,7 +19,7 @@ from gh_address_cr_service.lanes.tool import DONE, NEEDS_REVIEW, WAIT_AUTHOR
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import assignments, lane_state, messages, submissions
 
-DELIVERIES = ("failed", "retrying", "pending", "running", "delivered")  # The worst is first.
+DELIVERIES = ("failed", "retrying", "capped", "pending", "running", "delivered")  # The worst is first.
 FORGE_STATUSES = ("open", "draft", "merged", "closed", "unreadable")
 LONGEST_MESSAGE = 100_000
 
@@ -38,6 +38,7 @@ class Assignment:
     reason: str  # The reviewer's note, or why an agent left the status alone.
     delivery: str
     error: str
+    too_few: int = 0  # While it is capped: so many tokens were too few for its review.
 
     @property
     def is_abandoned(self) -> bool:

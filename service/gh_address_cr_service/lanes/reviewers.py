@@ -5,7 +5,6 @@ import os
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,19 +14,54 @@ import attrs
 import requests
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import App, Failure, ReviewResult, ReviewSettings, Session, Source, SqliteStore, excerpt, review
-from gh_address_cr_producers.ai.cleaner import clean
-from gh_address_cr_producers.ai.workspace import SOURCE, prepare_workspace
+from gh_address_cr.api import (
+    Failure,
+    ReviewResult,
+    ReviewSettings,
+    Session,
+    Source,
+    SqliteStore,
+    cancelled_when,
+    excerpt,
+    review,
+)
+from gh_address_cr_producers.ai import Workspace, clean, prepare_workspace
+from gh_address_cr_service.budget import Allowance
 from gh_address_cr_service.lanes.channel import listening
 from gh_address_cr_service.lanes.delivery import Errand, Final, reviewer_named
 from gh_address_cr_service.lanes.reports import assignment_token
 from gh_address_cr_service.lanes.routing import not_open, target_of
-from gh_address_cr_service.lanes.tool import ASSIGNMENT_VARIABLE, DONE, SOCKET_VARIABLE, STATUS_TOOL, WAIT_AUTHOR
+from gh_address_cr_service.lanes.tool import (
+    ASSIGNMENT_VARIABLE,
+    DONE,
+    NEEDS_REVIEW,
+    SOCKET_VARIABLE,
+    STATUS_TOOL,
+    WAIT_AUTHOR,
+)
+from gh_address_cr_service.logs import as_failure
 from gh_address_cr_service.sandbox import Sandbox, mounts
+from gh_address_cr_service.service import Service
 
 _STATUS_OF_VERDICT = {"approve": DONE, "needs-work": WAIT_AUTHOR}
 _UNCONFIRMED = "The notification may not have arrived, and is not sent twice. The request is in the reviewer's queue."
 _NOTIFY_SECONDS = 20
+
+
+def deliver(service: Service, thread: int, round: int, attempt: int) -> None:
+    """The job."""
+    errand = Errand(service, thread, round)
+    if errand.is_superseded() or errand.assignment.delivery in ("delivered", "failed"):
+        return
+    way = {"person": notify, "model": ask_model, "command": run_agent}[errand.assignment.kind]
+    try:
+        if errand.assignment.status == NEEDS_REVIEW:
+            with cancelled_when(errand.is_cancelled):
+                way(errand)
+        else:  # The report came before a crash, or before the notification.
+            errand.finish()
+    except Exception as error:
+        errand.fail(as_failure(error), attempt)
 
 
 def notify(errand: Errand) -> None:
@@ -59,23 +93,23 @@ def notify(errand: Errand) -> None:
 def ask_model(errand: Errand) -> None:
     setup = errand.service.setup
     source = _open_source(errand)
-    options = {
-        "model": errand.assignment.agent_words,
-        "model_base_url": setup.config.base_url(setup.watched(source.target.repository)),
-        "default_instructions": setup.config.default_instructions,
-        "extra_instructions": errand.assignment.instructions,
-        "cancelled": errand.is_cancelled,
-    }
+    _, watched = setup.repositories.get(errand.submission.repository, (None, None))
+    allowance = Allowance(errand.service, errand.submission.repository)
+    options = setup.config.model_options(watched, errand.assignment.agent_words) | allowance.options()
+    options |= {"extra_instructions": errand.assignment.instructions, "cancelled": errand.is_cancelled}
+    allowance.begin_review()
     errand.start()
     # A ledger of its own, or `watch` would post these findings with its next review.
     with tempfile.TemporaryDirectory(prefix="lane-", ignore_cleanup_errors=True) as folder:
-        app = App(env=setup.env, cwd=setup.app.context.cwd, store=SqliteStore(Path(folder)), plugins=setup.app.plugins)
+        session = Session(setup.app_with(store=SqliteStore(Path(folder))), source.target)
         try:
-            result = review(Session(app, source.target), ["ai"], ReviewSettings(options=options))
+            result = review(session, ["ai"], ReviewSettings(options=options))
         except Failure as failure:
+            allowance.fail_review(failure)
             if failure.details.get("usage", {}).get("output_tokens"):
                 raise Final(failure.code, str(failure)) from failure
             raise
+    allowance.spend(result.usage)
     reason = excerpt(f"It abstained: {' '.join(result.problems.values()) or result.summary}", 1000)
     errand.finish(review=_review_text(result), status=_STATUS_OF_VERDICT.get(str(result.verdict), ""), reason=reason)
 
@@ -85,11 +119,12 @@ def run_agent(errand: Errand) -> None:
     token = assignment_token(errand.service, errand.assignment, errand.round)
     with tempfile.TemporaryDirectory(prefix="lane-", ignore_cleanup_errors=True) as temporary:
         root = Path(temporary).resolve()
-        if problem := prepare_workspace(source, root, {}).no_source:
-            raise Failure("SOURCE_UNAVAILABLE", problem)
+        workspace = prepare_workspace(source, root, {})
+        if workspace.no_source:
+            raise Failure("SOURCE_UNAVAILABLE", workspace.no_source)
         errand.start()
         try:
-            done = _run(errand, root, token, _agent_request(errand, source, root))
+            done = _run(errand, workspace, token, _agent_request(errand, source, root))
         except Failure as failure:
             raise Final(failure.code, str(failure)) from failure
     said, complaint = (
@@ -99,9 +134,6 @@ def run_agent(errand: Errand) -> None:
         message = f"The agent exited with {done.returncode}. {excerpt(complaint[-1000:], 1000)}"
         raise Final("AGENT_FAILED", message.strip(), details={"output": said.strip()})
     errand.finish(review=said.strip(), reason=f"The agent ended without calling {STATUS_TOOL['name']}.")
-
-
-WAYS: dict[str, Callable[[Errand], None]] = {"person": notify, "model": ask_model, "command": run_agent}
 
 
 def _open_source(errand: Errand) -> Source:
@@ -137,15 +169,14 @@ def _agent_request(errand: Errand, source: Source, root: Path) -> bytes:
     return json.dumps(request).encode() + b"\n"
 
 
-def _run(errand: Errand, root: Path, token: str, request: bytes) -> CompletedProcess[bytes]:
-    with listening(errand.service, root / "report.sock") as place:
+def _run(errand: Errand, workspace: Workspace, token: str, request: bytes) -> CompletedProcess[bytes]:
+    with listening(errand.service, workspace.root / "report.sock") as place:
         return _with_this_program(errand.service.setup.sandbox).run(
             errand.assignment.agent_words,
-            root / SOURCE,
+            workspace.head.root,
             env={ASSIGNMENT_VARIABLE: token, SOCKET_VARIABLE: str(place)},
             stdin=request,
-            shared=[root],
-            cancelled=errand.is_cancelled,
+            shared=[workspace.root],
         )
 
 

@@ -2,7 +2,7 @@
 
 import attrs
 
-from gh_address_cr.api import Change, Failure, Target, bad_input, digest, excerpt
+from gh_address_cr.api import Change, Failure, KnowsMembers, Repository, Target, bad_input, digest, excerpt
 from gh_address_cr_service.lanes.rules import Facts, Route, route
 from gh_address_cr_service.service import Service
 
@@ -13,6 +13,7 @@ MOST_LABELS = 100
 @attrs.frozen(kw_only=True)
 class Routing:
     target: Target
+    home: Repository  # The configured one.
     change: Change
     files: int
     routes: tuple[Route, ...]
@@ -46,7 +47,12 @@ class Routing:
 
 def target_of(service: Service, text: str) -> Target:
     words = text.split() if "://" in text else text.replace("#", " ").split()
-    if (target := words and service.setup.app.recognise(words)) and target.repository.host:
+    # A short name means the configured repository, whatever other forge would take it too.
+    homes = (
+        each for each, _ in service.setup.repositories.values() if words[:1] and each.name.lower() == words[0].lower()
+    )
+    provider = next((home.provider for home in homes), None)
+    if (target := words and service.setup.app.recognise(words, provider)) and target.repository.host:
         return target
     message = f"{excerpt(text, 200)!r} is not the URL of a pull request."
     raise bad_input("INVALID_URL", message, "Give one such as https://github.com/OWNER/REPO/pull/12.")
@@ -54,7 +60,7 @@ def target_of(service: Service, text: str) -> Target:
 
 def preview(service: Service, target: Target) -> Routing:
     setup, repository = service.setup, target.repository
-    if not (watched := setup.watched(repository)):
+    if not ((home := setup.home(target)) and (watched := setup.watched(home))):
         message = f"The repository {repository.name} on {repository.host} is not configured."
         raise bad_input("UNKNOWN_REPOSITORY", message, "Add it as a [[repository]], or under Settings.")
     provider = setup.app.provider(repository.provider)
@@ -65,12 +71,13 @@ def preview(service: Service, target: Target) -> Routing:
         raise _incomplete(target, why, "Split the pull request if it is that large, or try again.")
     if len(change.labels) > MOST_LABELS:
         raise _incomplete(target, f"it has more labels than the limit of {MOST_LABELS}", "Remove some.")
-    if not change.author:
+    if not change.author and isinstance(provider, KnowsMembers):  # A forge with no members has no authors either.
         raise _incomplete(target, "the forge names no author", "If the account is gone, open the change anew.")
     paths = tuple(path for file in diff.files for path in (file.path, file.old_path) if path)
-    facts = Facts(author=change.author, title=change.title, labels=change.labels, paths=paths, files=len(diff.files))
+    author = change.author or ""
+    facts = Facts(author=author, title=change.title, labels=change.labels, paths=paths, files=len(diff.files))
     routes = tuple(route(lane, facts) for lane in watched.lanes)
-    return Routing(target=target, change=change, files=facts.files, routes=routes)
+    return Routing(target=target, home=home, change=change, files=facts.files, routes=routes)
 
 
 def not_open(change: Change) -> Failure:

@@ -4,25 +4,27 @@ import os
 import shutil
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from contextvars import Context
 from pathlib import Path
-from typing import IO, Literal
+from typing import Any, Literal
 from uuid import uuid4
 
 import attrs
 
-from gh_address_cr.api import Failure, excerpt, kill_tree
+from gh_address_cr.api import Failure, FailureKind, cancelled_when, excerpt, run_child
 from gh_address_cr_service.sandbox import mounts
 
 Kind = Literal["bubblewrap", "docker", "none"]
 
 _MB = 2**20
-_MOST_OUTPUT = 100 * _MB
+_MOST_OUTPUT = 100_000_000
 _LARGEST_FILE = 1024 * _MB
 _MOST_PROCESSES = 512
 _ENVIRONMENT = {"LANG": "C.UTF-8", "PYTHONSAFEPATH": "1"}  # Or `python -m tool` would run the checkout's tool.py.
+_START = 'exec "$@"'
+_START_AND_SWEEP = """trap 'trap "" TERM; kill 0' EXIT; "$@"; exit"""  # With no sandbox to end what it leaves behind.
 _DOCKER_VARIABLES = ("PATH", "HOME", "DOCKER_HOST", "DOCKER_CONTEXT", "DOCKER_CONFIG", "DOCKER_CERT_PATH")
 
 
@@ -52,25 +54,19 @@ class Sandbox:
         Paths are the same inside as outside. Of the environment it gets only *env*, and a PATH.
         """
         places = {folder.resolve(): writable, **dict.fromkeys(shared, True)}
-        # Files rather than pipes, which a process that the command leaves behind would hold open.
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
-            scratch, name = Path(temporary, "tmp"), f"gh-address-cr-{uuid4().hex}"
-            scratch.mkdir()
-            line, outer_env = self._command_line(argv, places, {**_ENVIRONMENT, **env}, scratch, name)
-            (given := Path(temporary, "stdin")).write_bytes(stdin)
-            with given.open("rb") as source, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
-                process = subprocess.Popen(
-                    line, cwd=folder, env=outer_env, stdin=source, stdout=out, stderr=err, start_new_session=True
-                )
-                try:
-                    self._wait(process, (out, err), cancelled)
-                finally:
-                    if self.kind == "docker" and process.poll() is None:
-                        subprocess.run([line[0], "rm", "--force", name], env=outer_env, capture_output=True)
-                    kill_tree(process)
-                out.seek(0)
-                err.seek(0)
-                return subprocess.CompletedProcess(argv, process.returncode, out.read(), err.read())
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+            name = f"gh-address-cr-{uuid4().hex}"
+            line, outer_env = self._command_line(argv, places, {**_ENVIRONMENT, **env}, Path(scratch), name)
+            limits: dict[str, Any] = {"seconds": self.seconds, "most_output": _MOST_OUTPUT, "watch": self._check_memory}
+            try:
+                with cancelled_when(cancelled):
+                    done = run_child(line, cwd=folder, env=outer_env, stdin=stdin, **limits)
+            except Failure as failure:
+                if self.kind == "docker":  # In a context of its own, where the cancellation does not reach.
+                    with suppress(Failure):
+                        Context().run(run_child, [line[0], "rm", "--force", name], env=outer_env, seconds=60)
+                raise self._in_our_words(failure) from None
+        return subprocess.CompletedProcess(argv, done.returncode, done.stdout, done.stderr)
 
     def problem(self) -> str | None:
         """Why it cannot run a command on this machine."""
@@ -106,7 +102,7 @@ class Sandbox:
         wrapper += self._bubblewrap(argv, places, scratch) if wrapper else []
         if os.name == "posix":
             limits = f"ulimit -d {self.memory_mb * 1024}; ulimit -f {_LARGEST_FILE // 512}; ulimit -c 0"
-            wrapper += ["/bin/sh", "-c", f'{limits}; exec "$@"', "sh"]
+            wrapper += ["/bin/sh", "-c", f"{limits}; {_START if wrapper else _START_AND_SWEEP}", "sh"]
         temporary = "/tmp" if self.kind == "bubblewrap" else str(scratch)
         return [*wrapper, *argv], {"PATH": self._search_path, "HOME": temporary, "TMPDIR": temporary, **env}
 
@@ -152,23 +148,17 @@ class Sandbox:
         pairs = [(path, path.resolve()) for path in mounted]
         return _outermost([at / s.relative_to(real) for s in secrets for at, real in pairs if s.is_relative_to(real)])
 
-    def _wait(
-        self, process: subprocess.Popen[bytes], outputs: Sequence[IO[bytes]], cancelled: Callable[[], bool]
-    ) -> None:
-        deadline = time.monotonic() + self.seconds
-        while process.returncode is None:
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.2)
-            if any(os.fstat(output.fileno()).st_size > _MOST_OUTPUT for output in outputs):
-                raise _over(f"printed more than {_MOST_OUTPUT // _MB} MB", "Run it on fewer files or rules.")
-            if process.returncode is not None:
-                return
-            if cancelled():
-                raise Failure("REVIEW_CANCELLED", "The review was cancelled.")
-            if time.monotonic() > deadline:
-                raise _over(f"ran past its time limit of {self.seconds:g} s", "Raise `sandbox_seconds`.")
-            if _memory(process.pid) > self.memory_mb * _MB:
-                raise _over(f"went past its memory limit of {self.memory_mb} MB", "Raise `sandbox_memory_mb`.")
+    def _check_memory(self, process: int) -> None:
+        if _memory(process) > self.memory_mb * _MB:
+            raise _over(f"went past its memory limit of {self.memory_mb} MB", "Raise `sandbox_memory_mb`.")
+
+    def _in_our_words(self, failure: Failure) -> Failure:
+        match failure.kind:
+            case FailureKind.TIMED_OUT:
+                return _over(f"ran past its time limit of {self.seconds:g} s", "Raise `sandbox_seconds`.")
+            case FailureKind.TOO_LARGE:
+                return _over(f"printed more than {_MOST_OUTPUT // 10**6} MB", "Run it on fewer files or rules.")
+        return failure
 
 
 def choose_sandbox(kind: Kind | None = None, like: Sandbox | None = None) -> Sandbox:

@@ -3,14 +3,14 @@
 import shutil
 import time
 
-from gh_address_cr.api import Failure, make_folder, redact
+from gh_address_cr.api import Failure, FailureKind, cancelled_when, make_folder, redact
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import tasks
 from gh_address_cr_service.tasks.guard import NO_URL, Clearance, guard
 from gh_address_cr_service.tasks.links import find_links
 from gh_address_cr_service.tasks.records import Task, converter, list_tasks, load_task, move, workspace_of
-lazy from gh_address_cr_service.jobs import backoff
+lazy from gh_address_cr_service.jobs import Job, backoff
 lazy from gh_address_cr_service.tasks.judging import judge
 
 _UNREVIEWED = ("new", "review")
@@ -20,17 +20,17 @@ _MOST_ATTEMPTS = 8  # By a worker. Each may cost tokens.
 
 def create_task(service: Service, text: str) -> Task:
     """It raises if the guard refuses, but the task is kept, with the reason."""
-    now, url = time.time(), next((link.url for link in find_links(text)), "")
+    now, url = time.time(), next((link.url for link in find_links(text, service.setup.app)), "")
     new = tasks.insert().values(state="new", text=redact(text), url=url, created_at=now, updated_at=now)
     with service.database.transaction() as connection:
         number = connection.execute(new.returning(tasks.c.id)).scalar_one()
     try:
         _clear(service, load_task(service, number))
     except Failure as refusal:
-        if refusal.code != "MODEL_KEY_MISSING":  # The key may be in the worker's environment alone.
-            refusal.message = f"Task {number} is refused, and stays new. {refusal.message}"
-            refusal.details |= {"id": number, "state": "new"}
-            raise
+        is_models_key = (refusal.kind, refusal.waiting_on) == (FailureKind.NO_LOGIN, "model")
+        if not is_models_key:  # That may be in the worker's environment alone.
+            message = f"Task {number} is refused, and stays new. {refusal.message}"
+            raise refusal.but(message=message, details={"id": number, "state": "new"}) from refusal
     return load_task(service, number)
 
 
@@ -72,7 +72,7 @@ def tend_tasks(service: Service) -> None:
         with service.database.transaction() as connection:
             if connection.execute(tasks.update().filter_by(id=task.id, job="").values(job="queued")).rowcount:
                 delay = backoff(task.attempts, service.config.poll_seconds)
-                service.jobs.enqueue(connection, task_job, task.id, key=f"task/{task.id}", delay=delay)
+                service.jobs.enqueue(connection, Job.TASK, task.id, key=f"task/{task.id}", delay=delay)
     here = [int(folder.name) for folder in service.folder.glob("tasks/*") if folder.name.isdecimal()]
     for task in list_tasks(service, (tasks.c.state == "cleanup") | (tasks.c.id.in_(here) & tasks.c.state.in_(_ENDED))):
         _remove_workspace(service, task.id)
@@ -105,7 +105,8 @@ def _review(service: Service, task: Task, clearance: Clearance) -> None:
         sandbox = setup.sandbox
         move(service, task.id, _UNREVIEWED, state="review", url=clearance.link.url, reason_code="", reason="")
         _remove_workspace(service, task.id)
-        verdict = judge(task.text, clearance, setup, sandbox, make_folder(service.folder, workspace), is_cancelled)
+        with cancelled_when(is_cancelled):
+            verdict = judge(task.text, clearance, setup, sandbox, make_folder(service.folder, workspace), is_cancelled)
         move(service, task.id, ("review",), state="accept", verdict=converter.dumps(verdict))
     except Exception as error:
         failure, attempts = as_failure(error), task.attempts + (not service.stopping.is_set())

@@ -1,38 +1,30 @@
-"""Finds GitHub issue and pull request URLs in free text."""
+"""Finds the URLs of issues and pull requests in free text."""
 
 import re
-from typing import Literal
+from collections.abc import Iterable
+from contextlib import suppress
 
-import attrs
+from gh_address_cr.api import App, Failure, Link, Provider, ReadsIssues
 
-from gh_address_cr.api import Repository
-
-_URL = re.compile(
-    r"(?:https?://|(?<![\w./@-])(?=(?:www\.)?github\.com/))(?:www\.(?=github\.com/))?"
-    r"(?P<host>[a-z0-9][a-z0-9.-]{0,252}(?::[0-9]{1,5})?)/(?P<name>\w[\w-]{0,99}/(?!\.\.?/)[\w.-]{1,100})"
-    r"/(?P<kind>issues|pull)/0{0,9}(?P<number>[1-9][0-9]{0,8})(?![a-z0-9])",
+# Where a URL may start: at a scheme, or at a host with none. One URL may hold another.
+_CANDIDATE = re.compile(
+    r"(?=((?:https?://|\b[a-z]{2,20}://|(?<![\w./@-])[\w-]{1,63}(?:\.[\w-]{1,63}){1,9}/)[\w.~:/?#@!$&*+,;=%-]{1,1000}))",
     re.I | re.A,
 )
+_PUNCTUATION = ".,:;!?*_"
 
 
-@attrs.frozen
-class Link:
-    repository: Repository
-    kind: Literal["issues", "pull"]
-    number: int
-
-    @property
-    def url(self) -> str:
-        return f"https://{self.repository.host}/{self.repository.name}/{self.kind}/{self.number}"
+def find_links(text: str, app: App | None = None) -> list[Link]:
+    """In their order, on any installed forge. Whether a host is to be trusted is the guard's question."""
+    providers = (app or App()).providers.values()
+    return list(filter(None, (_link(providers, found[1]) for found in _CANDIDATE.finditer(text))))
 
 
-def find_links(text: str) -> list[Link]:
-    """In their order, on any host. Whether a host is to be trusted is the guard's question."""
-    return [
-        Link(
-            Repository(provider="github", host=found["host"].lower().removesuffix(":443"), name=found["name"]),
-            "pull" if found["kind"].lower() == "pull" else "issues",
-            int(found["number"]),
-        )
-        for found in _URL.finditer(text)
-    ]
+def _link(providers: Iterable[Provider], candidate: str) -> Link | None:
+    for provider in providers:
+        if isinstance(provider, ReadsIssues) and (link := provider.link(candidate)):
+            return link
+        with suppress(Failure):  # It is a URL that this forge will not take.
+            if "://" in candidate and (target := provider.parse([candidate.rstrip(_PUNCTUATION)])):
+                return Link(target=target, url=target.url)
+    return None

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,24 +19,23 @@ from gh_address_cr.api import (
     Session,
     View,
     Write,
+    cancelled_when,
     choose_sink,
     deliver,
     digest,
     excerpt,
+    without_markers,
     without_mentions,
 )
-from gh_address_cr_producers.ai.cleaner import as_data, clean
-from gh_address_cr_producers.ai.instructions import read_base_rules
-from gh_address_cr_producers.ai.outgoing import safe_text
-from gh_address_cr_producers.ai.workspace import Workspace, prepare_workspace, said
+from gh_address_cr_producers.ai import Workspace, as_data, clean, prepare_workspace, read_base_rules, safe_text
 from gh_address_cr_service.config import Watched
-from gh_address_cr_service.jobs import backoff
+from gh_address_cr_service.jobs import Job, backoff
 from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import commands, pulls
 from gh_address_cr_service.watch.reviews import print_plan, sink_of
-from gh_address_cr_service.watch.states import change, is_over_budget, load_pull, spend
-lazy from gh_address_cr_service.asking import TRUST, ask
+from gh_address_cr_service.watch.states import change, load_pull
+lazy from gh_address_cr_producers.ai import ask
 
 Turn = sa.Row[Any]  # A row of `commands`.
 
@@ -48,7 +46,9 @@ _COMPACT = """\
 Summarise this conversation about a pull request for its reviewer, in under 400 words. Keep who asked for what, \
 what was decided, and what is still open. Use no tool."""
 _NO_MODEL = "I cannot answer: no model is configured for this repository."
-_CAPPED = "I cannot answer: this pull request has used its tokens for today. Ask again after 00:00 UTC."
+_CAPPED = (
+    "I cannot answer: this pull request or its repository has used its tokens for today. Ask again after 00:00 UTC."
+)
 _UNANSWERED = "`/bot` is unanswered. "
 _MOST_ATTEMPTS = 8
 _MOST_ENTRIES = 50
@@ -86,7 +86,7 @@ def _fail(service: Service, turn: Turn, failures: int, error: str) -> None:
     with service.database.transaction() as connection:
         if failures < _MOST_ATTEMPTS:
             delay = backoff(failures, service.config.poll_seconds)
-            service.jobs.enqueue(connection, converse, turn.pull, failures, key=turn.pull, delay=delay)
+            service.jobs.enqueue(connection, Job.ANSWER, turn.pull, failures, key=turn.pull, delay=delay)
         else:
             connection.execute(_update(turn, state="failed"))
         connection.execute(change(turn.pull, error=_UNANSWERED + error))
@@ -120,7 +120,7 @@ class _Answer:
         source, default = self._session.source(view.snapshot), self._service.config.default_instructions
         rules = read_base_rules(source).instructions or ({"default_instructions.md": default} if default else {})
         own = (f"# The maintainers' instructions ({name})\n\n{text}" for name, text in rules.items())
-        with tempfile.TemporaryDirectory(prefix="workspace-") as root:
+        with tempfile.TemporaryDirectory(prefix="workspace-") as root, cancelled_when(self._service.stopping.is_set):
             workspace = prepare_workspace(source, Path(root), rules)
             history = self._history(workspace)
             text = self._ask("\n\n".join((_ANSWER, *own)), self._prompt(view, workspace, history), workspace)
@@ -141,7 +141,7 @@ class _Answer:
     def _prompt(self, view: View, workspace: Workspace, history: str) -> str:
         findings = [_finding(item) for item in view.items if item.finding][-_MOST_ENTRIES:]
         here = [
-            f"{comment.author} at {thread.path}:{thread.line}: {excerpt(said(comment), 1000)}"
+            f"{comment.author} at {thread.path}:{thread.line}: {excerpt(clean(without_markers(comment.body)), 1000)}"
             for thread in view.snapshot.threads
             if thread.id == self._turn.thread
             for comment in thread.comments[-_MOST_ENTRIES:]
@@ -159,19 +159,20 @@ class _Answer:
     def _ask(self, instructions: str, prompt: str, workspace: Workspace) -> str | None:
         """None if the day's tokens do not reach."""
         service = self._service
-        options = load_pull(service, self._key).model_options(service.config, self._watched)
+        allowance = load_pull(service, self._key).allowance(service)
+        options = service.config.model_options(self._watched) | allowance.options()
         try:
             return ask(
                 self._session.app.context,
-                {**options, "cancelled": service.stopping.is_set},
-                f"{instructions}\n\n{TRUST}",
+                options | {"cancelled": service.stopping.is_set},
+                instructions,
                 prompt,
                 str,
                 folder=workspace.folder,
-                on_usage=partial(spend, service, self._key),
+                on_usage=allowance.spend,
             )
         except Failure as failure:
-            if is_over_budget(failure, options):
+            if allowance.ran_out(failure):
                 return None
             raise
 

@@ -2,22 +2,22 @@
 
 import time
 from collections.abc import Sequence
-from functools import cache
 
 import attrs
 import sqlalchemy as sa
 
-from gh_address_cr.api import Repository, Snapshot
+from gh_address_cr.api import OpenChange, Repository, Snapshot
+from gh_address_cr_service.budget import repository_budget
 from gh_address_cr_service.config import Watched
+from gh_address_cr_service.jobs import Job
 from gh_address_cr_service.lanes.following import follow, offer
-from gh_address_cr_service.logs import as_failure, explain, log
+from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.service import Service
-from gh_address_cr_service.tables import commands, pulls, repositories
+from gh_address_cr_service.tables import FINISHED, commands, pulls, repositories
 from gh_address_cr_service.watch.commands import Command, commands_in
-from gh_address_cr_service.watch.conversation import converse
-from gh_address_cr_service.watch.forges import Listed, forge_of
+from gh_address_cr_service.watch.forge import Forge
 from gh_address_cr_service.watch.reviews import REVIEW_KEY, enqueue_review
-from gh_address_cr_service.watch.states import FINISHED, WORKING, Pull, change, load_pulls
+from gh_address_cr_service.watch.states import WORKING, Pull, change, load_pulls
 
 _UNREAD = "Its comments could not be read. "
 
@@ -41,8 +41,6 @@ def poll(service: Service, repository: Repository, watched: Watched) -> bool:
             service.database.write(repositories.update().where(this).values(outcome))
     except Exception as error:
         log("poll_failed", "error", repository=repository.name, error=explain(error))
-        if as_failure(error).waiting_on == "github_auth":
-            service.setup.credentials.forget(repository)
         return False
     return True
 
@@ -51,12 +49,11 @@ class _Poll:
     def __init__(self, service: Service, repository: Repository, watched: Watched, *, is_first: bool) -> None:
         self._service, self._repository, self._watched = service, repository, watched
         self._is_first = is_first
-        self._provider = service.setup.app.provider(repository.provider)
-        self._forge = forge_of(self._provider, repository)
-        self._may_command = cache(self._forge.may_command)
+        self._forge = Forge(service.setup.app, repository)
+        self._budget = repository_budget(service, repository.key)
 
     def run(self, cursor: str) -> str:
-        found, cursor = self._forge.open_pulls(cursor)
+        found, cursor = self._forge.open_changes(cursor)
         ours = (pulls.c.repository == self._repository.key) & (pulls.c.state != "closed")
         known = {pull.number: pull for pull in load_pulls(self._service, ours)}
         for listed in reversed({each.number: each for each in found}.values()):
@@ -71,12 +68,13 @@ class _Poll:
         follow(self._service, self._repository, found)
         return cursor
 
-    def _visit(self, listed: Listed, known: Pull | None) -> None:
+    def _visit(self, listed: OpenChange, known: Pull | None) -> None:
         key = f"{self._repository.key}#{listed.number}"
         new = Pull(key=key, repository=self._repository.key, number=listed.number, url=listed.url)
         stamp, asked, fault = listed.stamp, [], ""
         is_backlog = self._is_first and listed.is_draft and not known  # Old drafts are read once they change.
-        if self._watched.is_reviewed and not is_backlog and (not known or known.stamp != stamp):
+        takes_commands = self._watched.is_reviewed and self._forge.takes_commands
+        if takes_commands and not is_backlog and (not known or known.stamp != stamp):
             try:
                 asked = self._new_commands(new, is_first_sight=not known)
             except Exception as error:  # The review need not wait, and the next poll reads the comments again.
@@ -98,7 +96,7 @@ class _Poll:
         if before.job != after.job:
             self._cancel(before, "it is superseded")
 
-    def _next(self, pull: Pull, listed: Listed, asked: Sequence[Command]) -> Pull:
+    def _next(self, pull: Pull, listed: OpenChange, asked: Sequence[Command]) -> Pull:
         """What becomes of *pull*. One that is queued, with no job, is to get one."""
         requests = [command.comment.id for command in asked if command.word == "review"]
         if listed.head != pull.head or requests:
@@ -113,13 +111,17 @@ class _Poll:
             return attrs.evolve(pull, state="draft", job="", retry_at=0)
         if not (self._watched.is_reviewed and pull.head):
             return attrs.evolve(pull, state="waiting" if self._watched.is_reviewed else "open", job="", retry_at=0)
-        if pull.state in WORKING or (pull.state == "capped" and pull.cap_reached(self._service.config)):
+        if pull.state in WORKING or (pull.state == "capped" and self._is_still_capped(pull)):
             return pull
         return attrs.evolve(pull, state="queued", job="")
 
+    def _is_still_capped(self, pull: Pull) -> bool:
+        budgets = [pull.budget(self._service.config), *([self._budget] if self._watched.models else [])]
+        return any(budget.reached or budget.tokens_left <= pull.too_few for budget in budgets)
+
     def _new_commands(self, pull: Pull, *, is_first_sight: bool) -> list[tuple[Command, str]]:
         """Each with its state: pending, or why it is not obeyed."""
-        snapshot = self._provider.read(pull.target(self._service))
+        snapshot = self._forge.provider.read(pull.target(self._service))
         query = sa.select(commands.c.comment, commands.c.word).where(commands.c.pull == pull.key)
         seen = {tuple(row) for row in self._service.database.rows(query)}
         found = []
@@ -129,7 +131,8 @@ class _Poll:
             if is_first_sight and command.word == "review" and _was_reviewed_since(command, snapshot):
                 found.append((command, "done"))
             else:
-                found.append((command, "pending" if self._may_command(command.comment.author) else "ignored"))
+                is_obeyed = self._forge.obeys(command.word, str(command.comment.author))
+                found.append((command, "pending" if is_obeyed else "ignored"))
         return found
 
     def _record(self, connection: sa.Connection, pull: Pull, found: Sequence[tuple[Command, str]]) -> list[Command]:
@@ -141,7 +144,7 @@ class _Poll:
             log("command", pull=pull.url, command=f"/{word}", author=comment.author, obeyed=state == "pending")
         obeyed = [command for command, state in found if state == "pending"]
         if any(command.word == "bot" for command in obeyed):
-            self._service.jobs.enqueue(connection, converse, pull.key, 0, key=pull.key)
+            self._service.jobs.enqueue(connection, Job.ANSWER, pull.key, 0, key=pull.key)
         return obeyed
 
     def _cancel(self, pull: Pull, why: str) -> None:

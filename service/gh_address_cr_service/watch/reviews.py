@@ -1,8 +1,9 @@
 """The job that reviews one head, and posts the review once."""
 
 import sys
+import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import attrs
 import sqlalchemy as sa
@@ -11,33 +12,36 @@ from gh_address_cr.api import (
     App,
     Delivery,
     Failure,
+    FailureKind,
     Producer,
     Report,
     ReviewRequest,
     ReviewSettings,
+    SendsReviews,
     Session,
     Snapshot,
     Target,
     View,
+    cancelled_when,
     digest,
     redact,
     review,
 )
 from gh_address_cr_service.adapter import SandboxedAdapter
+from gh_address_cr_service.budget import capped, count, is_capped
 from gh_address_cr_service.config import Watched
-from gh_address_cr_service.jobs import SHARED, backoff, current_job
+from gh_address_cr_service.jobs import SHARED, Job, backoff, current_job
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import pulls
-from gh_address_cr_service.watch.states import Pull, change, is_over_budget, load_pull, spend
+from gh_address_cr_service.watch.states import Pull, change, load_pull
 
 REVIEW_KEY = "review-"
-_CANCELLED = "REVIEW_CANCELLED"
-_MISSING = "MISSING_INSTRUCTIONS"
+_NO_SINK = "This forge takes no reviews, so the findings are only in the ledger."
 
 
 def enqueue_review(service: Service, connection: sa.Connection, pull: Pull, delay: float = 0) -> str:
-    return service.jobs.enqueue(connection, review_head, pull.key, key=pull.repository, queue=SHARED, delay=delay)
+    return service.jobs.enqueue(connection, Job.REVIEW, pull.key, key=pull.repository, queue=SHARED, delay=delay)
 
 
 def review_head(service: Service, key: str) -> None:
@@ -63,74 +67,83 @@ class _Review:
         self._key = REVIEW_KEY + digest(pull.head, length=12)
         self._key += f"-{digest(pull.request, length=8)}" if pull.request else ""
         self._faults: list[Failure] = []
+        self._allowance = pull.allowance(service)
 
     def run(self) -> None:
         if not (found := self._setup.repositories.get(self._pull.repository)) or not found[1].is_reviewed:
             return self._end("waiting")
-        if cap := self._pull.cap_reached(self._config):
-            return self._end_capped(cap)
-        options = self._pull.model_options(self._config, found[1])
         self._service.database.write(self._change(state="reviewing", retry_at=0))
-        log("review_started", pull=self._pull.url, head=self._pull.head)
         try:
-            return self._review(found[1], options)
+            return self._review(found[1])
         except Exception as error:
             failure = as_failure(error)
-        if failure.code == _CANCELLED or self._is_cancelled():
+        if failure.kind is FailureKind.CANCELLED or self._is_cancelled():
             return self._end("waiting")  # The next poll sees what is due instead.
-        if is_over_budget(failure, options):
-            spend(self._service, self._pull.key, {"input_tokens": options["max_tokens"]})
-            return self._end_capped("max_tokens_per_day")
-        if failure.code == _MISSING and all(fault.code == _MISSING for fault in self._faults):
+        if is_capped(failure):
+            return self._end("capped", explain(failure), too_few=failure.details.get("too_few", 0))
+        if _lacks_instructions(failure) and all(map(_lacks_instructions, self._faults)):
             return self._end("missing_instructions", explain(failure))
         return self._retry(failure)
 
-    def _review(self, watched: Watched, options: dict[str, object]) -> None:
+    def _review(self, watched: Watched) -> None:
+        if cap := self._pull.budget(self._config).reached:
+            raise capped(cap)
+        log("review_started", pull=self._pull.url, head=self._pull.head)
         producers = [self._setup.app.producer("ai")] if watched.models else []
-        producers += [SandboxedAdapter(self._setup.sandbox, watched, self._is_cancelled)] if watched.adapter else []
+        producers += [SandboxedAdapter(self._setup.sandbox, watched)] if watched.adapter else []
         app = self._setup.app_with([_Wrapped(each, lambda *job: self._produce(session, *job)) for each in producers])
         session: Session = _Pinned(app, self._pull.target(self._service), self._service.is_dry, self._check)
         if any(key.startswith(self._key) for key in session.read().snapshot.posted_markers()):
-            return self._end("reviewed")
-        rules = {"default_instructions": self._config.default_instructions, "require_instructions": True}
+            is_known = self._pull.reviewed_head == self._pull.head
+            return self._end("reviewed") if is_known else self._end_reviewed("reviewed")
+        if watched.models and not self._kept(session, "ai"):
+            self._allowance.begin_review()
+        has_sink = isinstance(app.sinks.get(session.provider.name), SendsReviews)
+        rules = {"require_instructions": True, "cancelled": self._is_cancelled, "scratch": tempfile.gettempdir()}
         settings = ReviewSettings(
-            options={**options, **rules, "cancelled": self._is_cancelled},
-            sink=sink_of(self._service, session.target),
+            options=self._config.model_options(watched) | self._allowance.options() | rules,
+            sink=sink_of(self._service, session.target) if has_sink else None,
             sync=watched.sync,
             summary=f"Reviewed {self._pull.head[:7]}.",
             key=self._key,
             may_approve=watched.approve,
         )
         result = review(session, [producer.name for producer in producers], settings)
-        delivery = result.delivery or Delivery(sink="")
+        delivery = result.delivery or Delivery(sink="", refused=(_NO_SINK,))
         print_plan(delivery.output)
-        spend(self._service, self._pull.key, reviews=1)
+        self._service.database.write(count(pulls, reviews=1).filter_by(key=self._pull.key))
         state = "incomplete" if result.problems else "reviewed"
-        state = "missing_instructions" if any(fault.code == _MISSING for fault in self._faults) else state
+        state = "missing_instructions" if any(map(_lacks_instructions, self._faults)) else state
         problems = redact(" ".join((*result.problems.values(), *delivery.refused)))
-        return self._end(state, problems, findings=delivery.posted, url=delivery.url, usage=result.usage)
+        logged = {"findings": delivery.posted, "url": delivery.url, "usage": result.usage}
+        return self._end_reviewed(state, problems, logged, findings=len(result.findings), url=delivery.url or "")
 
     def _produce(self, session: Session, producer: Producer, request: ReviewRequest) -> Report:
         """A report is kept, so that a crash or a refused post costs no second run and changes no finding."""
-        name = f"report/{producer.name}"
-        if (kept := session.ledger.kept(name, _Kept)) and kept.key == self._key:
-            return kept.report
+        if kept := self._kept(session, producer.name):
+            return kept
         try:
-            report = producer.produce(request)
+            with cancelled_when(self._is_cancelled):  # So that a push ends a fetch or an adapter at once.
+                report = producer.produce(request)
         except Failure as failure:
             self._faults.append(failure)
-            spend(self._service, self._pull.key, failure.details.get("usage", {}))
+            if producer.name == "ai":
+                self._allowance.fail_review(failure)
             raise
-        spend(self._service, self._pull.key, report.usage)
+        self._allowance.spend(report.usage)
         self._check(request.source.snapshot)
-        session.ledger.keep(name, _Kept(self._key, _without_secrets(report)))
+        session.ledger.keep(f"report/{producer.name}", _Kept(self._key, _without_secrets(report)))
         return report
+
+    def _kept(self, session: Session, producer: str) -> Report | None:
+        kept = session.ledger.kept(f"report/{producer}", _Kept)
+        return kept.report if kept and kept.key == self._key else None
 
     def _check(self, snapshot: Snapshot) -> None:
         now = snapshot.change
         is_wanted = now.head == self._pull.head and now.state == "open" and (self._pull.request or not now.is_draft)
         if (not is_wanted or self._is_cancelled()) and self._key not in snapshot.posted_markers():
-            raise Failure(_CANCELLED, "The review was cancelled.")
+            raise Failure("REVIEW_CANCELLED", "The review was cancelled.", kind=FailureKind.CANCELLED)
 
     def _is_cancelled(self) -> bool:
         if self._service.stopping.is_set() or self._pull.repository not in self._service.setup.repositories:
@@ -140,14 +153,19 @@ class _Review:
     def _change(self, **values: object) -> sa.Update:
         return change(self._pull.key, **values).where(pulls.c.job == self._pull.job)
 
-    def _end(self, state: str, error: str = "", **details: object) -> None:
-        if self._service.database.write(self._change(state=state, error=error, job="", attempts=0, retry_at=0)):
-            details |= {"pull": self._pull.url, "head": self._pull.head, "state": state, "error": error or None}
-            log("review_ended", "warning" if error else "info", **details)
+    def _end(self, state: str, error: str = "", logged: Mapping[str, object] = {}, **values: object) -> None:
+        values = {"job": "", "attempts": 0, "retry_at": 0, "too_few": 0} | values
+        if self._service.database.write(self._change(state=state, error=error, **values)):
+            about = {"pull": self._pull.url, "head": self._pull.head, "state": state, "error": error or None}
+            log("review_ended", "warning" if error else "info", **logged, **about)
 
-    def _end_capped(self, cap: str) -> None:
-        reason = Failure("DAILY_CAP", f"It has reached `{cap}`.", "It goes on at 00:00 UTC, or when you raise that.")
-        self._end("capped", explain(reason))
+    def _end_reviewed(
+        self, state: str, error: str = "", logged: Mapping[str, object] = {}, findings: int | None = None, url: str = ""
+    ) -> None:
+        """The review is remembered even if a poll has meanwhile seen a push or a merge."""
+        last = {"outcome": state, "reviewed_head": self._pull.head, "findings": findings, "review_url": url}
+        self._service.database.write(change(self._pull.key, reviewed_at=time.time(), **last))
+        self._end(state, error, logged)
 
     def _retry(self, failure: Failure) -> None:
         attempts, error = self._pull.attempts + 1, explain(failure)
@@ -157,6 +175,10 @@ class _Review:
             retry = self._change(state="failed", error=error, job=job, attempts=attempts, retry_at=time.time() + delay)
             connection.execute(retry)
         log("review_failed", "error", pull=self._pull.url, attempts=attempts, retry_seconds=delay, error=error)
+
+
+def _lacks_instructions(failure: Failure) -> bool:
+    return failure.waiting_on == "instructions"
 
 
 @attrs.frozen

@@ -1,21 +1,26 @@
-"""Where each watched pull request stands, and what it has used today."""
+"""Where each watched pull request stands, and why."""
 
 import time
-from collections.abc import Mapping
 from typing import Any
 
 import attrs
 import sqlalchemy as sa
 
-from gh_address_cr.api import Failure, Target
-from gh_address_cr_producers.ai.settings import Bounds
-from gh_address_cr_service.config import Config, Watched
+from gh_address_cr.api import Failure, FailureKind, Target
+from gh_address_cr_service.budget import Allowance, Budget, repository_budget, today
+from gh_address_cr_service.config import Config
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import commands, pulls, repositories
 
 WORKING = ("queued", "reviewing", "failed")  # Each has a job.
-FINISHED = ("reviewed", "incomplete", "missing_instructions")  # Only a new head or `/review` starts another.
 _KEEP_CLOSED_SECONDS = 30 * 86_400
+_REASONS = {
+    "draft": "It is a draft. It is reviewed once it is ready.",
+    "open": "Its repository has no model or adapter.",
+    "waiting": "Its review was interrupted. The next poll decides.",
+    "queued": "It awaits a free worker.",
+    "closed": "It was closed or merged before this head had a review.",
+}
 
 
 @attrs.frozen(kw_only=True)
@@ -40,24 +45,39 @@ class Pull:
     day: int = 0  # The UTC day on which `reviews` and `tokens` were counted.
     reviews: int = 0
     tokens: int = 0
+    too_few: int = 0  # While it is capped: so many tokens were too few for its review.
+    # Its last review, which outlasts a push and a merge. `outcome` is the state in which that ended.
+    outcome: str = ""
+    reviewed_head: str = ""
+    reviewed_at: float = 0
+    review_url: str = ""
+    findings: int | None = None  # None if it was found on the forge, or made by an earlier release.
 
     @property
-    def used(self) -> tuple[int, int]:
-        """Today's reviews and tokens."""
-        return (self.reviews, self.tokens) if self.day == _today() else (0, 0)
+    def reason(self) -> str:
+        """Why its head has no review, if it has none and none is under way."""
+        if self.state in ("failed", "capped", "missing_instructions"):
+            return self.error
+        if self.state == "closed" and self.outcome and self.reviewed_head == self.head:
+            return ""
+        if self.state == "waiting" and not self.head:
+            return "The forge has no diff of it yet."
+        return _REASONS.get(self.state, "")
 
-    def cap_reached(self, config: Config) -> str:
-        caps = zip(("max_reviews_per_day", "max_tokens_per_day"), self.used, strict=True)
-        return next((name for name, used in caps if used >= getattr(config, name)), "")
+    def budget(self, config: Config) -> Budget:
+        reviews, tokens = (self.reviews, self.tokens) if self.day == today() else (0, 0)
+        caps = {"max_reviews": config.max_reviews_per_day, "max_tokens": config.max_tokens_per_day}
+        return Budget(reviews=reviews, tokens=tokens, **caps, whose="max")
 
-    def model_options(self, config: Config, watched: Watched) -> dict[str, Any]:
-        tokens = min(max(config.max_tokens_per_day - self.used[1], 1), Bounds().max_tokens)
-        return {"model": list(watched.models), "model_base_url": config.base_url(watched), "max_tokens": tokens}
+    def allowance(self, service: Service) -> Allowance:
+        return Allowance(service, self.repository, self.key, self.budget(service.config))
 
     def target(self, service: Service) -> Target:
-        if target := service.setup.app.recognise([self.url]):
+        found = service.setup.repositories.get(self.repository)
+        if target := service.setup.app.recognise([self.url], found[0].provider if found else None):
             return target
-        raise Failure("INVALID_REPO", f"No forge knows {self.url}.", "Give every worker the same forge settings.")
+        remedy = "Give every worker the same forge settings."
+        raise Failure("INVALID_REPO", f"No forge knows {self.url}.", remedy, kind=FailureKind.SET_UP)
 
 
 @attrs.frozen(kw_only=True)
@@ -65,18 +85,20 @@ class RepositoryState:
     name: str
     error: str
     polled_at: float  # When a poll last worked, or 0.
+    budget: Budget
     pulls: tuple[Pull, ...]
 
 
 def watch_states(service: Service) -> list[RepositoryState]:
-    """Each configured repository with its pull requests, newest first."""
+    """Each configured repository with its pull requests, highest number first."""
     query = sa.select(repositories.c.key, repositories.c.error, repositories.c.polled_at)
     polls = {row.key: (row.error, row.polled_at) for row in service.database.rows(query)}
     states = []
     for key, (repository, _) in service.setup.repositories.items():
         error, polled_at = polls.get(key, ("", 0))
-        own = sorted(load_pulls(service, pulls.c.repository == key), key=lambda pull: -int(pull.number))
-        states.append(RepositoryState(name=repository.name, error=error, polled_at=polled_at, pulls=tuple(own)))
+        own = tuple(sorted(load_pulls(service, pulls.c.repository == key), key=_order, reverse=True))
+        budget = repository_budget(service, key)
+        states.append(RepositoryState(name=repository.name, error=error, polled_at=polled_at, budget=budget, pulls=own))
     return states
 
 
@@ -88,7 +110,7 @@ def load_pull(service: Service, key: str) -> Pull:
     return load_pulls(service, pulls.c.key == key)[0]
 
 
-def change(key: str, **values: object) -> sa.Update:
+def change(key: str, **values: Any) -> sa.Update:
     return pulls.update().where(pulls.c.key == key).values(updated_at=time.time(), **values)
 
 
@@ -100,17 +122,6 @@ def forget_closed(service: Service) -> None:
         connection.execute(pulls.delete().where(is_old))
 
 
-def spend(service: Service, key: str, usage: Mapping[str, float] = {}, *, reviews: int = 0) -> None:
-    today = _today()
-    amounts = {"reviews": reviews, "tokens": int(usage.get("input_tokens", 0) + usage.get("output_tokens", 0))}
-    sums = {name: sa.case((pulls.c.day == today, pulls.c[name]), else_=0) + more for name, more in amounts.items()}
-    service.database.write(change(key, day=today, **sums))
-
-
-def is_over_budget(failure: Failure, options: Mapping[str, Any]) -> bool:
-    """Whether the models stopped because what is left of the day's tokens was too little."""
-    return "the tokens ran out" in failure.message and options["max_tokens"] < Bounds().max_tokens
-
-
-def _today() -> int:
-    return int(time.time() // 86_400)
+def _order(pull: Pull) -> tuple[int, str]:
+    """A number is any text. By its length first, 10 follows 9 and PR-10 follows PR-9."""
+    return len(pull.number), pull.number

@@ -9,7 +9,8 @@ from gh_address_cr_service.config import Config, Watched
 from gh_address_cr_service.lanes.delivery import reviewer_named
 from gh_address_cr_service.lanes.filters import Filter
 from gh_address_cr_service.lanes.records import list_submissions
-from gh_address_cr_service.service import Service, Setup
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.setup import Setup
 
 _USUAL_SERVER = ""
 
@@ -43,10 +44,10 @@ def remember_pairs(service: Service, pairs: set[Pair], saved_text: str) -> None:
 
 
 def check_limits(service: Service, old: Setup, new: Setup, paired: set[Pair]) -> None:
-    hosts = {old.credentials.host, *(repository.host for repository, _ in old.repositories.values())}
+    hosts = {repository.host for repository, _ in old.repositories.values()}
     for index, (key, (repository, watched)) in enumerate(new.repositories.items()):
         place = f"repository[{index}]"
-        if repository.provider == "github" and repository.host not in hosts:
+        if repository.host not in hosts and not old.is_meant_for(repository):
             raise _refusal(f"{place}.name", f"It would send the service's token to {repository.host}.")
         if key not in old.repositories and (watched.adapter or watched.model_base_url):
             why = "Another name would give this repository's adapter or model server to another repository."
@@ -94,4 +95,4 @@ def _name(service: Service) -> str:
 
 def _refusal(place: str, why: str) -> Failure:
     refusal = bad_input("INVALID_CONFIG", f"{why} Only the config file can do that.")
-    return refusal.but(details={"problems": [(place, refusal.message)]})
+    return refusal.but(details={"problems": [{"key": place, "reason": refusal.message}]})

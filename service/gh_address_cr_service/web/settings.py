@@ -13,7 +13,8 @@ from gh_address_cr.api import Failure, redact
 from gh_address_cr_service.config_file import read_text
 from gh_address_cr_service.lanes.rules import check_patterns
 from gh_address_cr_service.logs import log
-from gh_address_cr_service.service import Service, Setup
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.setup import Setup
 from gh_address_cr_service.web.editing import edited
 from gh_address_cr_service.web.forms import LaneForm, RepositoryForm
 from gh_address_cr_service.web.limits import check_limits, operators_pairs, remember_pairs

@@ -1,26 +1,24 @@
-"""A task's tools, each a command in the sandbox. The docstrings are what the model is told."""
+"""The model's tools as shell commands, for a caller with a sandbox. The docstrings are what the model is told."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from subprocess import CompletedProcess
 
 from pydantic_ai import Tool, ToolFailed
 
 from gh_address_cr.api import Failure
 from gh_address_cr_producers.ai.cleaner import as_data, exact
 from gh_address_cr_producers.ai.folder import Folder, Unreadable
-from gh_address_cr_producers.ai.tools import MOST_OUTPUT, file_tools
-from gh_address_cr_service.sandbox import Sandbox
+from gh_address_cr_producers.ai.tools import MOST_OUTPUT
 
 
-def sandboxed_tools(sandbox: Sandbox, folder: Folder) -> Sequence[Tool[None]]:
-    if sandbox.kind == "none":
-        return file_tools(folder)
-
+def shell_tools(execute: Callable[[Sequence[str], Path], CompletedProcess[bytes]], folder: Folder) -> list[Tool[None]]:
     def run(name: str, script: str, path: str, *arguments: str) -> str:
         """The model's words reach *script* only as its arguments."""
         try:
             place = f"./{folder.name(folder.locate(path))}".removesuffix("/.")
             argv = ["sh", "-c", f"({script}) 2>&1 | head -c {MOST_OUTPUT}", "sh", place, *arguments]
-            output = sandbox.run(argv, folder.root, writable=False).stdout
+            output = execute(argv, folder.root).stdout
         except (Unreadable, Failure, ValueError, OSError) as error:
             raise ToolFailed(str(error)) from error
         more = "\n[Cut off here. Ask for less, or start further on.]" * (len(output) == MOST_OUTPUT)

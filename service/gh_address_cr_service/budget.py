@@ -1,0 +1,124 @@
+"""What models have used today, for each pull request and each repository, against the daily caps."""
+
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+import sqlalchemy as sa
+
+from gh_address_cr.api import Failure, FailureKind
+from gh_address_cr_producers.ai import Bounds
+from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import pulls, spending
+
+
+@attrs.frozen(kw_only=True)
+class Budget:
+    """One UTC day's use, and its two caps."""
+
+    reviews: int
+    tokens: int
+    max_reviews: int
+    max_tokens: int
+    whose: str  # As the caps' keys in the config begin.
+
+    @property
+    def tokens_left(self) -> int:
+        return max(self.max_tokens - self.tokens, 0)
+
+    @property
+    def token_cap(self) -> str:
+        return f"{self.whose}_tokens_per_day"
+
+    @property
+    def reached(self) -> str:
+        """The key of the cap that allows no further review, if one does."""
+        if self.reviews >= self.max_reviews:
+            return f"{self.whose}_reviews_per_day"
+        return "" if self.tokens_left else self.token_cap
+
+
+def capped(cap: str) -> Failure:
+    remedy = "It goes on at 00:00 UTC, or when you raise that."
+    return Failure("DAILY_CAP", f"It has reached `{cap}`.", remedy, kind=FailureKind.RATE_LIMITED, waiting_on="budget")
+
+
+def is_capped(failure: Failure) -> bool:
+    return failure.waiting_on == "budget"
+
+
+def repository_budget(service: Service, key: str) -> Budget:
+    config = service.config
+    _, watched = service.setup.repositories.get(key, (None, None))
+    query = sa.select(spending.c.reviews, spending.c.tokens).filter_by(repository=key, day=today())
+    reviews, tokens = next(((row.reviews, row.tokens) for row in service.database.rows(query)), (0, 0))
+    return Budget(
+        reviews=reviews,
+        tokens=tokens,
+        max_reviews=(watched and watched.max_repository_reviews_per_day) or config.max_repository_reviews_per_day,
+        max_tokens=(watched and watched.max_repository_tokens_per_day) or config.max_repository_tokens_per_day,
+        whose="max_repository",
+    )
+
+
+class Allowance:
+    """What one use of the models may spend: the least that is left to the repository and, if given, a pull request."""
+
+    def __init__(self, service: Service, repository: str, pull: str = "", own: Budget | None = None) -> None:
+        self._service, self._repository, self._pull = service, repository, pull
+        budgets = filter(None, (own, repository_budget(service, repository)))
+        self._tightest = min(budgets, key=lambda budget: budget.tokens_left)
+        self.tokens = min(self._tightest.tokens_left, Bounds().max_tokens)
+
+    def options(self) -> dict[str, Any]:
+        """For the AI reviewer."""
+        return {"max_tokens": max(self.tokens, 1)}
+
+    def begin_review(self) -> None:
+        """Count it before it runs, so that reviews side by side cannot pass the cap. It raises at the cap."""
+        with self._service.database.transaction(f"spending/{self._repository}") as connection:
+            if cap := repository_budget(self._service, self._repository).reached:
+                raise capped(cap)
+            self._add(connection, reviews=1)
+
+    def spend(self, usage: Mapping[str, float], *, reviews: int = 0) -> None:
+        tokens = int(usage.get("input_tokens", 0) + usage.get("output_tokens", 0))
+        with self._service.database.transaction(f"spending/{self._repository}") as connection:
+            self._add(connection, reviews, tokens)
+            connection.execute(count(pulls, tokens=tokens).filter_by(key=self._pull))
+
+    def fail_review(self, failure: Failure) -> None:
+        """Settle a review that began and gave nothing. One that cost nothing is not counted.
+
+        If the day's tokens were the cause, it raises that, with the number that was `too_few`.
+        """
+        usage = failure.details.get("usage", {})
+        self.spend(usage, reviews=0 if usage.get("output_tokens") else -1)
+        if self.ran_out(failure):
+            raise capped(self._tightest.token_cap).but(details={"too_few": self.tokens}) from failure
+
+    def ran_out(self, failure: Failure) -> bool:
+        """Whether the models stopped because what is left of the day's tokens was too little."""
+        is_ours = self.tokens < Bounds().max_tokens
+        return is_ours and (failure.kind, failure.waiting_on) == (FailureKind.TOO_LARGE, "model")
+
+    def _add(self, connection: sa.Connection, reviews: int, tokens: int = 0) -> None:
+        update = count(spending, reviews, tokens).filter_by(repository=self._repository)
+        if not connection.execute(update).rowcount:
+            connection.execute(spending.insert().values(repository=self._repository))
+            connection.execute(update)
+
+
+def count(table: sa.Table, reviews: int = 0, tokens: int = 0) -> sa.Update:
+    """Adds to the sums of a table's `day`, which start again from nothing on a new one."""
+    day = today()
+
+    def added(name: str, more: int) -> sa.ColumnElement[int]:
+        return sa.case((table.c.day == day, table.c[name] + more), else_=max(more, 0))
+
+    return table.update().values(day=day, reviews=added("reviews", reviews), tokens=added("tokens", tokens))
+
+
+def today() -> int:
+    return int(time.time() // 86_400)
