@@ -60,6 +60,8 @@ def released_url(request, tmp_path):
         engines = [sa.create_engine(each, poolclass=sa.NullPool) for each in (f"sqlite:///{file}", url)]
         with engines[0].connect() as old, engines[1].begin() as new:
             released.reflect(old, only=lambda name, _: name in tables.metadata.tables)
+            for column in (column for table in released.sorted_tables for column in table.columns):
+                column.type = column.type.as_generic()
             released.create_all(new)
             for table in released.sorted_tables:
                 for row in old.execute(table.select()):

@@ -48,10 +48,8 @@ class Routing:
 def target_of(service: Service, text: str) -> Target:
     words = text.split() if "://" in text else text.replace("#", " ").split()
     # A short name means the configured repository, whatever other forge would take it too.
-    homes = (
-        each for each, _ in service.setup.repositories.values() if words[:1] and each.name.lower() == words[0].lower()
-    )
-    provider = next((home.provider for home in homes), None)
+    forges = {home.name.lower(): home.provider for home, _ in service.setup.repositories.values()}
+    provider = forges.get(words[0].lower()) if words else None
     if (target := words and service.setup.app.recognise(words, provider)) and target.repository.host:
         return target
     message = f"{excerpt(text, 200)!r} is not the URL of a pull request."
