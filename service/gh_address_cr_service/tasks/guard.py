@@ -81,13 +81,11 @@ def _provider(setup: Setup, repository: Repository) -> Provider:
 def _token(file: Path, key: str) -> str:
     """Empty if the file holds only other forges' tokens."""
     try:
-        tokens = {
-            name: token.strip() for name, token in json.loads(read_secret(file)).items() if isinstance(token, str)
-        }
+        given = json.loads(read_secret(file))
     except (ValueError, RecursionError) as error:
         raise _no_token(file, key, f"{file.name} is not valid JSON: {error}.") from None
-    except AttributeError:
-        tokens = {}
+    entries = given.items() if isinstance(given, dict) else ()
+    tokens = {name: token.strip() for name, token in entries if isinstance(token, str)}
     if not tokens.get(key, any(tokens.values())):
         raise _no_token(file, key, f"{file.name} holds no token.")
     keep_secret(token := tokens.get(key, ""))
