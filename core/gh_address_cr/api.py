@@ -3,8 +3,10 @@
 lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
+lazy from gh_address_cr.forge.anchors import Anchors
 lazy from gh_address_cr.forge.causes import Cause, Causes
 lazy from gh_address_cr.forge.client import Cursors, HttpClient
+lazy from gh_address_cr.forge.composing import Composer, PlainComposer, place_text
 lazy from gh_address_cr.forge.guard import guards_reads, guards_writes
 lazy from gh_address_cr.forge.messages import Request, Response, origin_of
 lazy from gh_address_cr.forge.pace import Limit, RateRules
@@ -107,6 +109,7 @@ lazy from gh_address_cr.support.text import (
 __all__ = [
     "SEVERITIES",
     "Accepted",
+    "Anchors",
     "App",
     "Blocker",
     "Cause",
@@ -121,6 +124,7 @@ __all__ = [
     "Claim",
     "CodeBlock",
     "Comment",
+    "Composer",
     "Context",
     "Credentials",
     "Cursors",
@@ -163,6 +167,7 @@ __all__ = [
     "OpenChange",
     "OutgoingReview",
     "OwnCheck",
+    "PlainComposer",
     "Plugins",
     "Polls",
     "Posting",
@@ -254,6 +259,7 @@ __all__ = [
     "origin_of",
     "parse_answers",
     "parse_validation",
+    "place_text",
     "publish",
     "read_claim",
     "redact",

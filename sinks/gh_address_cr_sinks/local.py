@@ -5,16 +5,18 @@ from collections.abc import Iterator, Sequence
 from gh_address_cr.api import (
     Finding,
     OutgoingReview,
+    PlainComposer,
     Provider,
     Receipt,
     Replies,
     Snapshot,
     Write,
-    fenced,
     find_markers,
 )
 from gh_address_cr_local.notes import TOOL, Note, NoteThread
 from gh_address_cr_local.provider import LocalProvider
+
+_COMPOSER = PlainComposer()
 
 
 class LocalSink:
@@ -51,13 +53,9 @@ class LocalSink:
 
 
 def _raise(finding: Finding, head: str) -> Write:
-    parts = [f"[{finding.severity}] {finding.title}" if finding.severity else finding.title]
-    parts += [finding.body] if finding.body not in ("", finding.title) else []
-    if suggestion := finding.suggestion:
-        parts += [f"Suggested for lines {suggestion.start_line}-{suggestion.end_line}:", fenced(suggestion.text or "")]
-    body = finding.marker.sign("\n\n".join(parts))
+    last = finding.line and max(finding.end_line or 0, finding.line)
+    body = _COMPOSER.inline(finding, range(finding.line or 0, last + 1 if last else 0))
     if not finding.path:
         return Write("reply", {"thread": None, "body": body})
-    last = finding.line and max(finding.end_line or 0, finding.line)
     place = {"path": finding.path, "line": last, "start_line": finding.line if finding.line != last else None}
     return Write("thread", {**place, "commit": finding.head or head, "body": body})

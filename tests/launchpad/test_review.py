@@ -120,7 +120,7 @@ def test_markdown_becomes_plain_text_and_code_stays_exact(plan):
         "    **y** = 1",
         "[quoted gh-address-cr/1 ask]",
         "",
-        "Suggestion: replace greet.py:2 with",
+        "Replace line 2 with:",
         "",
         "    return **z**",
         "",

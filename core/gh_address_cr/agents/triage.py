@@ -14,13 +14,13 @@ from gh_address_cr.model.items import Item
 from gh_address_cr.model.leases import Claims
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.markdown import CodeBlock, code_blocks
 from gh_address_cr.support.text import redact
 
 INVALID = "INVALID_WORKFLOW_DECISION"
 SCHEMA: Final = "workflow_decision.v1"
 NO_REQUEST = "none"
 _ALIAS = re.compile(r"[A-Z]\d+", re.I)
-_OPENING = re.compile(r"(`{3,})\s*decision", re.I)
 
 
 @attrs.frozen
@@ -81,17 +81,17 @@ def _record(session: Session, claims: Claims, item: Item, decision: WorkflowDeci
 
 
 def _blocks(text: str) -> Iterator[dict[str, str]]:
-    fence, block = "", list[str]()
-    for line in text.splitlines():
-        if not fence:
-            fence, block = opening[1] if (opening := _OPENING.fullmatch(line.strip())) else "", []
-        elif line.strip() == fence:
-            fence = ""
-            yield _fields(block)
-        else:
-            block.append(line)
-    if fence:
-        raise bad_input(INVALID, "The last decision block is not closed.", f"End it with {fence}.")
+    """A model may indent its blocks, or wrap its whole answer in a longer fence."""
+    for outer in code_blocks("\n".join(line.strip() for line in text.splitlines()), html=False):
+        inner = [outer] if _is_decision(outer) else code_blocks(outer.code, html=False)
+        for block in filter(_is_decision, inner):
+            if not block.is_closed:
+                raise bad_input(INVALID, "The last decision block is not closed.", f"End it with {block.fence}.")
+            yield _fields(block.code.splitlines())
+
+
+def _is_decision(block: CodeBlock) -> bool:
+    return block.info.lower() == "decision" and not block.is_nested
 
 
 def _fields(lines: Sequence[str]) -> dict[str, str]:

@@ -57,6 +57,8 @@ class Causes(NamedTuple):
     incomplete: Cause  # An answer that is not what the API describes.
 
     def of_status(self, status: int) -> Cause:
+        if status == 413:
+            return attrs.evolve(self.refused, kind=FailureKind.TOO_LARGE)
         named = {401: self.no_login, 403: self.no_permission, 404: self.not_found}
         return self.unavailable if status >= 500 else named.get(status, self.refused)
 

@@ -8,6 +8,7 @@ from gh_address_cr.forge.causes import Cause
 from gh_address_cr.forge.messages import Request, Response, origin_of
 from gh_address_cr.forge.pace import LONGEST_HOLD, LONGEST_WAIT, Limit
 from gh_address_cr.forge.site import Site
+from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.deadline import Tries
 from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import digest, keep_secret
@@ -126,6 +127,7 @@ class HttpClient:
 
     def call(self, request: Request) -> Response:
         """One bare exchange: any status, with no pace and no retry."""
+        stop_if_cancelled()
         token = self.token() if request.is_signed else ""
         return self.site.call(request, self.credentials(token) if token else {})
 

@@ -64,7 +64,16 @@ class App:
     def recognise(self, words: Sequence[str], provider: str | None = None) -> Target | None:
         """The target that *words* name, on any forge or on one."""
         providers = [self.provider(provider)] if provider else self.providers.values()
-        return next(filter(None, (each.parse(words) for each in providers)), None)
+        refusals = []
+        for each in providers:
+            try:
+                if target := each.parse(words):
+                    return target
+            except Failure as refusal:  # What is malformed on one forge may be a good name on another.
+                refusals.append(refusal)
+        if refusals:
+            raise refusals[0]
+        return None
 
     def _named[T](self, kind: str, offered: Mapping[str, T], name: str) -> T:
         if found := offered.get(name) or offered.get(name.lower()):

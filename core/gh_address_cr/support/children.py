@@ -12,6 +12,7 @@ from typing import IO
 lazy import shutil
 lazy import tempfile
 
+from gh_address_cr.support.deadline import time_left
 from gh_address_cr.support.errors import Failure, FailureKind
 lazy from gh_address_cr.support.process_tree import kill_tree
 
@@ -56,6 +57,7 @@ def run_child(
     Only a child that soon ends by itself need not be *tethered*, which ends it if we die.
     """
     stop_if_cancelled()
+    seconds = time_left(seconds)
     name = command if isinstance(command, str) else Path(command[0]).name
     with ExitStack() as stack:
         # Files rather than pipes, which a daemon that the command starts would hold open.

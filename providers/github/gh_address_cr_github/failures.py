@@ -7,7 +7,13 @@ from gh_address_cr.api import Cause, Causes, Failure, FailureKind
 
 _AGAIN = "Run the command again in a moment."
 _RETRYABLE = (FailureKind.UNREACHABLE, FailureKind.UNAVAILABLE, FailureKind.RATE_LIMITED)
-_OF_THE_WHOLE = (FailureKind.NO_LOGIN, FailureKind.UNREACHABLE, FailureKind.SET_UP, FailureKind.RATE_LIMITED)
+_OF_THE_WHOLE = (
+    FailureKind.NO_LOGIN,
+    FailureKind.UNREACHABLE,
+    FailureKind.SET_UP,
+    FailureKind.RATE_LIMITED,
+    FailureKind.CANCELLED,
+)
 
 
 class Kind(Cause):
@@ -16,7 +22,7 @@ class Kind(Cause):
     def details(self, message: str) -> Mapping[str, object]:
         category = self.waiting_on.removeprefix("github_")
         diagnostics: dict[str, object] = {
-            "stderr_category": "permission_mismatch" if self is PERMISSION else category,
+            "stderr_category": "permission_mismatch" if self.kind is FailureKind.NO_PERMISSION else category,
             "source_scope": "github",
             "severity": "blocking",
             "command": [],

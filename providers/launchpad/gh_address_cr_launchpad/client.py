@@ -8,12 +8,24 @@ from urllib.parse import urlencode, urlsplit
 
 lazy from oauthlib import oauth1
 
-from gh_address_cr.api import Context, HttpClient, RateRules, Request, Response, Site, bad_input, excerpt, keep_secret
+from gh_address_cr.api import (
+    Context,
+    HttpClient,
+    RateRules,
+    Request,
+    Response,
+    Site,
+    Tries,
+    bad_input,
+    excerpt,
+    keep_secret,
+)
 from gh_address_cr_launchpad.entries import Person, parse, unreadable_reply
 from gh_address_cr_launchpad.failures import AUTH, CAUSES, INCOMPLETE
 from gh_address_cr_launchpad.instance import NAME, PRODUCTION, Instance
 
 _LARGEST_PAGE = 300
+_REREAD_PAUSES = (0.1, 0.2, 0.5)
 _RULES = RateRules(backoff=None)  # Launchpad publishes no limits.
 
 
@@ -44,9 +56,18 @@ class Client(HttpClient):
         return self.send(Request("GET", f"{url}?{urlencode(_call(op, arguments))}" if op else url)).json()
 
     def collection[T](self, url: str, shape: type[T], op: str = "", **arguments: object) -> list[T]:
+        """Pages are offsets into a list that may have no order. An entry that comes twice has displaced another."""
         query = urlencode({"ws.size": _LARGEST_PAGE} | (_call(op, arguments) if op else {}))
-        pages = self.each_page(Request("GET", f"{url}?{query}"))
-        return [parse(entry, shape) for page in pages for entry in page.rows("entries")]
+        found: dict[str, Any] = {}
+        tries = Tries(_REREAD_PAUSES)
+        while True:
+            pages = self.each_page(Request("GET", f"{url}?{query}"))
+            entries = [entry for page in pages for entry in page.rows("entries")]
+            found |= {entry["self_link"]: entry for entry in entries}
+            if len(found) >= len(entries):
+                return [parse(entry, shape) for entry in found.values()]
+            if not tries.again():
+                raise INCOMPLETE.failure("Launchpad kept reordering a list while its pages were being read.")
 
     def text(self, url: str, *, signed: bool = True) -> str:
         return self.send(Request("GET", url, is_signed=signed)).text

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from gh_address_cr.api import Row, changed_file, rows, sections
+from gh_address_cr.api import Finding, Row, changed_file, rows, sections
 
 SHOWN_LINES = 5000
 SHOWN_BYTES = 512 * 1024
@@ -54,6 +54,9 @@ class Anchors:
                 break
             if place.row.new is not None:
                 self._files.setdefault(place.path, []).append(place)
+
+    def of(self, finding: Finding) -> Place | None:
+        return self.find(finding.path, finding.line, finding.end_line or finding.line) if finding.line else None
 
     def find(self, path: str, first: int, last: int) -> Place | None:
         """The one line that stands for a range: the first that the change added, else the first that is shown."""

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from gh_address_cr.api import (
     Change,
     Check,
-    Checkout,
     Checks,
     CheckState,
+    Context,
     Diff,
     Draft,
     Failure,
@@ -45,9 +45,10 @@ _NO_DIFF = "Launchpad has not generated the preview diff yet."
 
 
 class Proposals:
-    def __init__(self, client: Client, checkout: Checkout | None) -> None:
+    def __init__(self, client: Client, context: Context) -> None:
         self._client = client
-        self._checkout = checkout
+        self._checkout = context.checkout
+        self._store = context.store
         self._text = lru_cache(maxsize=32)(self._download)  # A preview diff never changes.
 
     def entry(self, target: Target) -> Proposal:
@@ -69,7 +70,7 @@ class Proposals:
             latest = diffs[-1] if diffs else None
 
             tip = workers.start(self._head_and_checks, proposal, latest)
-            inline = {diff: workers.start(self._inline_comments, url, diff) for diff in diffs}
+            inline = {diff: workers.start(self._inline_comments, target, diff) for diff in diffs}
             commented = [diff for diff in diffs if inline[diff].result()]
 
             # We write only to the latest diff and to threads, so drafts on other diffs are safe.
@@ -88,7 +89,7 @@ class Proposals:
                 reviews=tuple(feedback.reviews()),
                 comments=tuple(feedback.conversation()),
                 drafts=tuple(Draft(id=str(diff.id)) for diff in writable if drafted[diff].result()),
-                commits=commits_of(self._checkout, proposal, diffs, head),
+                commits=commits_of(self._checkout, self._store, proposal, diffs, head),
                 files=_diff(latest, texts[latest].result()).files if files and latest else None,
                 checks=checks,
                 can_resolve=False,
@@ -110,8 +111,14 @@ class Proposals:
             )
         return _diff(diffs[-1], self._text(proposal, diffs[-1]))
 
-    def _inline_comments(self, url: str, diff: PreviewDiff) -> Sequence[InlineComment]:
-        return self._client.get(url, list[InlineComment], "getInlineComments", previewdiff_id=diff.id)
+    def _inline_comments(self, target: Target, diff: PreviewDiff) -> Sequence[InlineComment]:
+        url = self._client.instance.api_url(target)
+        try:
+            return self._client.get(url, list[InlineComment], "getInlineComments", previewdiff_id=diff.id)
+        except Failure as failure:
+            if failure.kind is FailureKind.REFUSED and is_pruned(self._client, target, diff.id):
+                return ()  # One with comments is never pruned.
+            raise
 
     def _has_drafts(self, url: str, diff: PreviewDiff) -> bool:
         if not self._client.logged_in:
@@ -155,6 +162,12 @@ class Proposals:
         # The API serves no diff without a login, but the web site serves a public one.
         public = f"{proposal.web_link}/+preview-diff/{diff.id}/+files/preview.diff"
         return self._client.text(public, signed=False)
+
+
+def is_pruned(client: Client, target: Target, diff_id: int) -> bool:
+    """Launchpad deletes each preview diff but the latest, unless it has inline comments or drafts."""
+    diffs = client.collection(f"{client.instance.api_url(target)}/preview_diffs", PreviewDiff)
+    return all(diff.id != diff_id for diff in diffs)
 
 
 def change_of(target: Target, proposal: Proposal, latest: PreviewDiff | None, head: str) -> Change:

@@ -41,7 +41,7 @@ class LaunchpadProvider:
 
     @cached_property
     def _proposals(self) -> Proposals:
-        return Proposals(self.client, self._context.checkout)
+        return Proposals(self.client, self._context)
 
     @cached_property
     def _fetcher(self) -> Fetcher:

@@ -16,6 +16,7 @@ import requests
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import (
     Failure,
+    PlainComposer,
     ReviewResult,
     ReviewSettings,
     Session,
@@ -147,9 +148,7 @@ def _open_source(errand: Errand) -> Source:
 
 
 def _review_text(result: ReviewResult) -> str:
-    findings = (
-        f"{f.severity or '-'} {f.title} ({f.path}{f':{f.line}' if f.line else ''})\n{f.body}" for f in result.findings
-    )
+    findings = map(PlainComposer().unsigned, result.findings)
     return "\n\n".join((result.summary, *findings)).strip()
 
 

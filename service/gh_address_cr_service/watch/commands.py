@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gh_address_cr.api import Comment, Snapshot
+from gh_address_cr.api import Comment, Snapshot, code_blocks, markdown_lines
 
 _COMMAND = re.compile(r" {0,3}/(review|bot)(?![^\s:,.!])[:,.!]?", re.I)
-_FENCE = re.compile(r" {0,3}(?:(?:[-*+]|\d{1,9}[.)]) +)?(`{3,}+(?!.*`)|~{3,}+)")
 _QUOTING = re.compile(r"<!--|-->|<(/?)(?:blockquote|pre|code)\b", re.I)
 
 
@@ -31,7 +30,7 @@ def commands_in(snapshot: Snapshot) -> list[Command]:
 
 def parse(body: str) -> dict[str, str]:
     """The first use of each command at the start of a line, with the rest of the comment."""
-    lines, found = body.replace("\r\n", "\n").split("\n"), {}
+    lines, found = markdown_lines(body), {}
     for index in _unquoted(lines):
         if (command := _COMMAND.match(lines[index])) and command[1].lower() not in found:
             found[command[1].lower()] = "\n".join(lines[index:])[command.end() :].strip()
@@ -40,14 +39,12 @@ def parse(body: str) -> dict[str, str]:
 
 def _unquoted(lines: list[str]) -> Iterator[int]:
     """The lines that begin outside any code block, HTML comment or HTML quotation."""
-    fence, depth = "", 0
+    in_code = {index for block in code_blocks("\n".join(lines), html=False) for index in block.lines}
+    depth = 0
     for index, line in enumerate(lines):
-        if fence:
-            fence = "" if line.strip().startswith(fence) and not line.strip().strip(fence[0]) else fence
-        elif opening := _FENCE.match(line):
-            fence = opening[1]
-        else:
-            if not depth:
-                yield index
-            for tag in _QUOTING.finditer(re.sub(r"`[^`]*+`", "", line)):
-                depth = max(depth + (-1 if tag[1] or tag[0] == "-->" else 1), 0)
+        if index in in_code:
+            continue
+        if not depth:
+            yield index
+        for tag in _QUOTING.finditer(re.sub(r"`[^`]*+`", "", line)):
+            depth = max(depth + (-1 if tag[1] or tag[0] == "-->" else 1), 0)

@@ -10,7 +10,7 @@ from gh_address_cr.api import OutgoingReview, Provider, Receipt, Replies, Snapsh
 from gh_address_cr_github.failures import INCOMPLETE
 from gh_address_cr_github.provider import GitHubProvider
 from gh_address_cr_sinks.github import plans
-from gh_address_cr_sinks.github.sending import Sending
+from gh_address_cr_sinks.github.sending import Lessons, Sending
 
 
 class GitHubSink:
@@ -18,7 +18,7 @@ class GitHubSink:
     provider: str | None = "github"
 
     def __init__(self) -> None:
-        self._failed_once: set[str] = set()
+        self._lessons = Lessons()
 
     def plan_replies(self, batch: Replies) -> Sequence[Write]:
         return list(plans.replies(batch))
@@ -33,4 +33,4 @@ class GitHubSink:
     def send(self, writes: Sequence[Write], snapshot: Snapshot, provider: Provider) -> Iterator[Receipt]:
         assert isinstance(provider, GitHubProvider)
         client = provider.client(snapshot.change.target.repository)
-        return Sending(client, snapshot, self._failed_once).run(writes)
+        return Sending(client, snapshot, self._lessons).run(writes)

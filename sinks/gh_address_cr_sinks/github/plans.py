@@ -15,27 +15,25 @@ A plan is a list of these, in which a `reply` and a `submit_review` belong to th
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from gh_address_cr.api import Draft, Failure, Marker, OutgoingReview, Replies, Reply, Snapshot, Write
+from gh_address_cr.api import Anchors, Draft, Failure, Marker, OutgoingReview, Replies, Reply, Snapshot, Write
 from gh_address_cr_sinks.github import comments
-from gh_address_cr_sinks.github.comments import BODY_LIMIT
+from gh_address_cr_sinks.github.comments import COMPOSER
 
 BARE_BODY = Marker("answer").render()  # It shows nothing, and marks the draft as ours.
 
-_MOST_INLINE = 30
-_SEPARATOR = "\n\n---\n\n"
-_SUBMIT = Write("submit_review", {"event": "COMMENT"})
+SUBMIT = Write("submit_review", {"event": "COMMENT"})
 
 
 def replies(batch: Replies) -> Iterator[Write]:
     fitting = []
     left_open = set()
     for reply in batch.replies:
-        if (length := len(_body(reply))) > BODY_LIMIT:
-            reason = f"The reply has {length:,} characters, and GitHub takes at most {BODY_LIMIT:,}."
+        if not COMPOSER.fits(body := COMPOSER.reply(reply)):
+            reason = f"The reply has {len(body):,} characters, and GitHub takes at most {COMPOSER.body_limit:,}."
             yield Write("refuse", {"key": reply.marker.key, "reason": reason})
             left_open.add(reply.thread_id)
         elif reply.as_comment and not reply.thread_id:
-            yield Write("comment", {"key": reply.marker.key, "body": _body(reply)})
+            yield Write("comment", {"key": reply.marker.key, "body": body})
         else:
             fitting.append(reply)
     if fitting:
@@ -51,56 +49,36 @@ def review(outgoing: OutgoingReview) -> Iterator[Write]:
     summary = "" if outgoing.marker.key in snapshot.posted_markers() else "\n\n".join(filter(None, words))
     if not (outgoing.findings or summary):
         return
-    anchors = comments.Anchors(outgoing.diff)
-    threads: list[Mapping[str, Any]] = []
-    blocks = [comments.summary(summary, len(outgoing.findings), outgoing.marker)]
-    for finding in outgoing.findings:
-        lines = None if finding.minor or len(threads) == _MOST_INLINE else anchors.lines(finding)
-        if lines:
-            threads.append(comments.inline(finding, lines))
-        else:
-            blocks.append(comments.listed(finding, snapshot.change.head))
-    first, *rest = pack(blocks)
+    layout = COMPOSER.lay_out(outgoing.findings, Anchors(outgoing.diff).lines)
+    threads = [comments.inline(finding, lines) for finding, lines in layout.inline]
+    first, *rest = COMPOSER.bodies(outgoing, summary, layout.listed)
     draft = _own_draft(snapshot)
     if draft and _holds_just(draft, first, threads):
         yield _continue(draft, first)
     else:
         yield from [_delete(draft)] if draft else []
         yield Write("open_review", {"body": first, "commit": snapshot.change.head, "threads": threads})
-    yield _SUBMIT
+    yield SUBMIT
     yield from plain_reviews(rest)
 
 
 def join(review: Sequence[Write], replies: Sequence[Write]) -> list[Write]:
     """Put a few replies into the review's own draft. Many keep theirs, which a rerun can continue."""
     in_threads = [write for write in replies if write.kind == "reply"]
-    if replies[0] != Write("open_review", {"body": BARE_BODY}) or len(in_threads) > _MOST_INLINE:
+    if replies[0] != Write("open_review", {"body": BARE_BODY}) or len(in_threads) > COMPOSER.most_inline:
         return [*review, *replies]
-    submit = review.index(_SUBMIT)
-    return [*review[:submit], *in_threads, *review[submit:], *replies[replies.index(_SUBMIT) + 1 :]]
-
-
-def pack(blocks: Iterable[str]) -> list[str]:
-    """Join *blocks* into as few bodies as GitHub's limit allows."""
-    bodies: list[list[str]] = []
-    room = 0
-    for block in blocks:
-        if len(block) > room:
-            bodies.append([])
-            room = BODY_LIMIT
-        bodies[-1].append(block)
-        room -= len(block) + len(_SEPARATOR)
-    return [_SEPARATOR.join(body) for body in bodies]
+    submit = review.index(SUBMIT)
+    return [*review[:submit], *in_threads, *review[submit:], *replies[replies.index(SUBMIT) + 1 :]]
 
 
 def plain_reviews(bodies: Iterable[str]) -> Iterator[Write]:
     for body in bodies:
-        yield from (Write("open_review", {"body": body}), _SUBMIT)
+        yield from (Write("open_review", {"body": body}), SUBMIT)
 
 
 def _reply_review(batch: Sequence[Reply], draft: Draft | None) -> Iterator[Write]:
-    first, *rest = pack(_body(reply) for reply in batch if not reply.thread_id) or [BARE_BODY]
-    unsent = {(reply.thread_id, _lines(_body(reply))): reply for reply in batch if reply.thread_id}
+    first, *rest = COMPOSER.pack(COMPOSER.reply(reply) for reply in batch if not reply.thread_id) or [BARE_BODY]
+    unsent = {(reply.thread_id, _lines(COMPOSER.reply(reply))): reply for reply in batch if reply.thread_id}
     held = [(comment.thread_id, _lines(comment.body)) for comment in draft.comments] if draft else []
     is_wanted = len(set(held)) == len(held) and unsent.keys() >= set(held)
     if draft and is_wanted and not any(comment.superseded for comment in draft.comments):
@@ -111,8 +89,8 @@ def _reply_review(batch: Sequence[Reply], draft: Draft | None) -> Iterator[Write
         yield from [_delete(draft)] if draft else []
         yield Write("open_review", {"body": first})
     for reply in unsent.values():
-        yield Write("reply", {"thread_id": reply.thread_id, "key": reply.marker.key, "body": _body(reply)})
-    yield _SUBMIT
+        yield Write("reply", {"thread_id": reply.thread_id, "key": reply.marker.key, "body": COMPOSER.reply(reply)})
+    yield SUBMIT
     yield from plain_reviews(rest)
 
 
@@ -131,10 +109,6 @@ def _own_draft(snapshot: Snapshot) -> Draft | None:
             waiting_on="pending_review",
         )
     return next(iter(snapshot.drafts), None)
-
-
-def _body(reply: Reply) -> str:
-    return reply.marker.sign(reply.text)
 
 
 def _lines(body: str) -> tuple[str, ...]:

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
-from gh_address_cr.api import Failure, Receipt, Snapshot, Write, find_markers
+from gh_address_cr.api import Failure, FailureKind, Receipt, Snapshot, Write, find_markers
 from gh_address_cr_github import failures
 from gh_address_cr_github.answers import Node, Problem, nodes
-from gh_address_cr_github.client import Client
+from gh_address_cr_github.client import MOST_MUTATIONS, Client
 from gh_address_cr_sinks.github import comments, plans
 
 Payload = Mapping[str, Any]
@@ -21,13 +21,19 @@ _TO_RESOLVE = (
 )
 
 
-class Sending:
-    """*failed_once* holds what failed for no clear reason in an earlier round, and is refused if it fails again."""
+class Lessons:
+    """What earlier rounds have shown."""
 
-    def __init__(self, client: Client, snapshot: Snapshot, failed_once: set[str]) -> None:
+    def __init__(self) -> None:
+        self.failed_once: set[str] = set()  # For no clear reason. It is refused if it fails again.
+        self.most_threads: dict[str, int] = {}  # By head, once GitHub has found a review of it too large.
+
+
+class Sending:
+    def __init__(self, client: Client, snapshot: Snapshot, lessons: Lessons) -> None:
         self._client = client
         self._snapshot = snapshot
-        self._failed_once = failed_once
+        self._lessons = lessons
         self._left_open: set[str] = set()
         self._draft = _Draft("")
 
@@ -63,6 +69,11 @@ class Sending:
 
     def _open(self, payload: Payload) -> Iterator[Receipt]:
         threads = payload.get("threads", [])
+        if len(threads) > (most := self._lessons.most_threads.get(self._snapshot.change.head, len(threads))):
+            first, rest = {"threads": threads[:most]}, {"threads": threads[most:], "body": plans.BARE_BODY}
+            parts = [Write("open_review", {**payload, **part}) for part in (first, rest)]
+            yield from self.run([parts[0], plans.SUBMIT, parts[1]])
+            return
         given = {"pullRequestId": self._snapshot.change.id, "body": payload["body"]}
         given |= {"commitOID": payload["commit"], "threads": threads} if "commit" in payload else {}
         [done] = self._mutate("addPullRequestReview", [given], [f"pullRequestReview {{ {_DRAFT} }}"], 1 + len(threads))
@@ -77,7 +88,7 @@ class Sending:
         elif not threads:
             raise self._client.refusal(done)
         # GitHub reads the diff otherwise than we did, and does not say at which anchor. All go in the body.
-        *full, last = plans.pack([payload["body"], *map(comments.unanchored, threads)])
+        *full, last = comments.COMPOSER.pack([payload["body"], *map(comments.unanchored, threads)])
         yield from self.run([*plans.plain_reviews(full), Write("open_review", {"body": last})])
 
     def _continue(self, payload: Payload) -> None:
@@ -156,8 +167,8 @@ class Sending:
             if problem.kind is failures.PERMISSION:
                 raise self._client.refusal(problem, permission_remedy)
         unclear = {key: problem for key, problem in problems if problem.kind is failures.INCOMPLETE}
-        if first_time := unclear.keys() - self._failed_once:
-            self._failed_once |= first_time
+        if first_time := unclear.keys() - self._lessons.failed_once:
+            self._lessons.failed_once |= first_time
             raise self._stop(unclear[min(first_time)])
 
     def _one(self, mutation: str, given: Node, selection: str) -> Node:
@@ -181,20 +192,29 @@ class Sending:
             if failures.PERMISSION.describes(failure):
                 remedy = _TO_RESOLVE if mutation == "resolveReviewThread" else _TO_WRITE
                 raise self._client.failure(failures.PERMISSION, failure.message, remedy) from failure
-            if failures.UNAVAILABLE.describes(failure) and len(inputs) > 1:  # It may have run out of time.
-                self._client.server.most_mutations = len(inputs) // 2
+            if failure.kind is FailureKind.TOO_LARGE:
+                raise self._too_large(inputs, 0) from failure
+            if failure.kind is FailureKind.UNAVAILABLE:  # It may have run out of time.
+                self._shrink(inputs, 0, sure_threads=MOST_MUTATIONS)
             raise
         results = [answer.result(index) for index in range(len(inputs))]
-        done = sum(not isinstance(result, Problem) for result in results)
-        server = self._client.server
         if any(problem.is_too_large for problem in answer.problems):
-            # The first mutation that failed may have run all the same.
-            server.most_mutations = max(min(len(inputs) // 2, done or len(inputs)), 1)
-            raise _unknown("GitHub cut a request short for its size.")
+            raise self._too_large(inputs, sum(not isinstance(result, Problem) for result in results))
         if not answer.data:  # The request failed as a whole, which says nothing about any one item.
             problem = answer.problems[0]
             raise self._client.refusal(problem) if problem.kind is failures.REFUSED else self._stop(problem)
         return results
+
+    def _too_large(self, inputs: Sequence[Node], done: int) -> Failure:
+        self._shrink(inputs, done, sure_threads=1)
+        return _unknown("GitHub cut a request short for its size.")  # The first that failed may have run all the same.
+
+    def _shrink(self, inputs: Sequence[Node], done: int, *, sure_threads: int) -> None:
+        """Have the next round send half as much at once, but do not split a review of *sure_threads*."""
+        if len(inputs) > 1:
+            self._client.server.most_mutations = min(len(inputs) // 2, done or len(inputs))
+        elif (threads := len(inputs[0].get("threads", ()))) > sure_threads:
+            self._lessons.most_threads[self._snapshot.change.head] = threads // 2
 
     def _batches(self, payloads: Sequence[Payload]) -> Iterator[Sequence[Payload]]:
         size = self._client.server.most_mutations
