@@ -33,7 +33,20 @@ class FailureKind(Enum):
     NO_SESSION = auto()
     STACK = auto()  # The stack cannot be read, or has changed.
     NOT_ACCEPTED = auto()  # An answer, its evidence or its lease will not do. Whoever gave it can mend it.
+    LEASED = auto()  # Another agent holds the item.
+    NO_WORK = auto()  # There is nothing to take or to select, at least for now.
     OTHER = auto()
+
+
+# What whoever ran the command can put right. Anything else is the environment's, or the target's.
+_OWN_WORK = (
+    FailureKind.BAD_INPUT,
+    FailureKind.NOT_ACCEPTED,
+    FailureKind.STALE,
+    FailureKind.LEASED,
+    FailureKind.NO_WORK,
+    FailureKind.NO_SESSION,
+)
 
 
 class Failure(Exception):
@@ -41,6 +54,7 @@ class Failure(Exception):
 
     `command` is a command line that clears it. `status` overrides the command's usual failure status,
     and `details` are further fields of the JSON output.
+    `is_own_work` says that an agent can mend it, whatever its kind.
     """
 
     def __init__(
@@ -55,6 +69,7 @@ class Failure(Exception):
         command: str | None = None,
         status: str | None = None,
         details: Mapping[str, Any] | None = None,
+        is_own_work: bool = False,
     ) -> None:
         super().__init__(message)
         self.code = code
@@ -66,6 +81,13 @@ class Failure(Exception):
         self.command = command
         self.status = status
         self.details = dict(details or {})
+        self.is_own_work = is_own_work
+
+    @property
+    def needs_person(self) -> bool:
+        """Whether an agent must hand over, rather than mend its own input or work."""
+        is_refusal = self.exit_code in (BAD_INPUT, NOT_ELIGIBLE) and self.kind is not FailureKind.NO_TARGET
+        return not (self.is_own_work or is_refusal or self.kind in _OWN_WORK)
 
     def but(self, **changes: Any) -> Self:
         """A copy with other values, to raise in place of a failure that was caught. `details` are added to."""
