@@ -18,8 +18,9 @@ from gh_address_cr.api import (
     redact,
     run_child,
 )
-from gh_address_cr_producers.formats import LINTER_FORMATS, parse
+from gh_address_cr_producers.formats import REVIEWERS_FORMATS, parse
 from gh_address_cr_producers.formats.fields import invalid
+lazy from gh_address_cr.api import Format
 
 TIMEOUT_SECONDS = 300
 MAX_OUTPUT_BYTES = 100_000_000
@@ -44,11 +45,18 @@ class AdapterProducer:
             raise bad_input("MISSING_ADAPTER_COMMAND", "The `adapter` producer was given no command.", remedy)
         with operation("adapter"):
             done = _run(argv, self._context.cwd, {**self._context.env, **settings})
-        return report_of(done, request.root, request.options.get("format"), self._context.cwd)
+        name, pattern = request.options.get("format"), request.options.get("pattern")
+        return report_of(done, request.root, name, self._context.cwd, pattern=pattern, plugins=self._context.formats())
 
 
 def report_of(
-    done: subprocess.CompletedProcess[bytes], root: Path, format_name: str | None = None, cwd: Path | None = None
+    done: subprocess.CompletedProcess[bytes],
+    root: Path,
+    format_name: str | None = None,
+    cwd: Path | None = None,
+    *,
+    pattern: str | None = None,
+    plugins: Mapping[str, Format] = frozendict(),
 ) -> Report:
     """The findings of a command that ran in *cwd*, by default *root*.
 
@@ -57,11 +65,11 @@ def report_of(
     if done.returncode not in (0, 1):
         raise _failed(done, "Fix the command: it must exit 0, or 1 with a linter's findings.")
     try:
-        name, report = parse(done.stdout, format_name, root, cwd or root)
+        name, report = parse(done.stdout, format_name, root, cwd or root, pattern=pattern, plugins=plugins)
     except Failure as failure:
         raise _failed(done, failure.remedy, failure.message) from failure
-    if done.returncode and not (report.findings and name in LINTER_FORMATS):
-        raise _failed(done, f"It may exit 1 only with findings in one of these formats: {', '.join(LINTER_FORMATS)}.")
+    if done.returncode and (not report.findings or name in REVIEWERS_FORMATS):
+        raise _failed(done, "It may exit 1 only with findings in a tool's format, not as `json` or `blocks`.")
     return report
 
 

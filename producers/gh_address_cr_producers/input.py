@@ -9,12 +9,13 @@ class InputProducer:
     name = "input"
 
     def __init__(self, context: Context) -> None:
-        self._cwd = context.cwd
+        self._context = context
 
     def produce(self, request: ReviewRequest) -> Report:
         data = request.options.get("data")
         if data is None:
             remedy = f"Use `{PROGRAM} review --input FILE`, or `--input -` for standard input."
             raise bad_input("MISSING_FINDINGS_INPUT", "The `input` producer was given no file.", remedy)
-        _, report = parse(data, request.options.get("format"), request.root, self._cwd)
+        name, pattern = request.options.get("format"), request.options.get("pattern")
+        _, report = parse(data, name, request.root, self._context.cwd, pattern=pattern, plugins=self._context.formats())
         return report

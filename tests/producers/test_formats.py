@@ -3,8 +3,9 @@ import json
 import pytest
 
 from gh_address_cr.api import Finding, Suggestion
-from gh_address_cr_producers.formats import FORMATS
+from gh_address_cr_producers.formats import format_names
 
+FORMATS = format_names()
 ONE = {"title": "Null deref", "body": "x may be None", "path": "a.py", "line": 3}
 FOUND = Finding(**ONE)
 BLOCK = "```finding\ntitle: Null deref\npath: a.py\nline: 3\nbody: |\n  x may be None\n```\n"
@@ -143,7 +144,7 @@ def test_a_clean_run_is_recognised(project, data):
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_blank_input_is_clean_only_in_a_named_format_that_prints_nothing(project, name):
-    if name in ("lines", "diff", "rdjsonl"):
+    if name in ("lines", "diff", "rdjsonl", "files"):
         assert project.findings("", name.upper()) == ()
     else:
         assert "blank" in project.refusal("", name)
@@ -156,7 +157,7 @@ def test_naming_the_wrong_format_is_never_clean(project, name, data):
 
 
 def test_an_unknown_format_lists_the_known(project):
-    assert ", ".join(FORMATS) in project.refusal([], "junit")
+    assert ", ".join(FORMATS) in project.refusal([], "tap")
 
 
 @pytest.mark.parametrize(
@@ -343,7 +344,8 @@ def test_lines_may_be_coloured_come_from_windows_or_name_only_a_file(project):
 
 def test_a_hint_that_mypy_prints_once_does_not_rename_a_finding(project):
     error = "a.py:1: error: No stubs  [import-untyped]\n"
-    assert project.findings(f"{error}a.py:1: note: See https://example.test/imports\n") == project.findings(error)
+    (hinted,) = project.findings(f"{error}a.py:1: note: See https://example.test/imports\n")
+    assert hinted.known_as == project.findings(error)[0].known_as and "example.test/imports" in hinted.body
 
 
 @pytest.mark.parametrize(

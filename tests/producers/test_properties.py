@@ -8,8 +8,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from gh_address_cr.api import Failure
-from gh_address_cr_producers.formats import FORMATS
+from gh_address_cr_producers.formats import format_names
 
+FORMATS = format_names()
 SAMPLES = {file.name: file.read_bytes() for file in sorted(Path(__file__).with_name("samples").iterdir())}
 LINES = st.lists(st.sampled_from(["a", "b", "", "  é😀", "-- c", "++ d", "@@ e", "\\ f"]), min_size=1, max_size=12)
 JSON = st.recursive(

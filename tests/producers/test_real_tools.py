@@ -1,4 +1,4 @@
-"""What real tools print is read rightly or refused, and never misread."""
+"""What real tools print is read rightly."""
 
 from pathlib import Path
 
@@ -47,11 +47,13 @@ READABLE = {
     **dict.fromkeys(("eslint.txt", "eslint.xml", "eslint.rdjson", "eslint.sarif"), ESLINT),
     **dict.fromkeys(("shellcheck.txt", "shellcheck.xml", "shellcheck.json"), SHELLCHECK),
     **dict.fromkeys(("bandit.txt", "bandit.sarif"), ((APP, 2), (APP, 7))),
+    **dict.fromkeys(("ruff-full.txt", "ruff-github.txt", "ruff-grouped.txt", "ruff.jsonl"), RUFF),
+    **dict.fromkeys(("eslint-compact.txt", "eslint-stylish.txt"), ESLINT),
+    **dict.fromkeys(("bandit.json", "bandit-junit.xml"), ((APP, 2), (APP, 7))),
     "ruff.diff": [(APP, 1), (APP, 6), (SPACED, 1)],
     "black.diff": [(SPACED, 2), (APP, 6)],
     "shellcheck.diff": [(SHELL, 2)],
 }
-UNREADABLE = sorted({file.name for file in SAMPLES.iterdir()} - {*READABLE, "README.md"})
 
 
 @pytest.fixture(autouse=True)
@@ -83,18 +85,18 @@ def test_a_report_made_here_and_one_made_in_ci_say_the_same(project, name):
     assert project.report(sample(name).replace("/ci/project", project.root.as_posix())) == project.report(sample(name))
 
 
-@pytest.mark.parametrize("name", UNREADABLE)
-def test_another_layout_is_refused_with_the_formats_to_ask_for(project, name):
-    assert "checkstyle" in project.refusal(sample(name))
+def test_every_sample_is_read():
+    assert {file.name for file in SAMPLES.iterdir()} == {*READABLE, "README.md"}
 
 
 @pytest.mark.parametrize("name", ["ruff-full.txt", "ruff-grouped.txt", "eslint-stylish.txt", "eslint-compact.txt"])
-def test_another_layout_beside_readable_lines_leaves_the_run_incomplete(project, name):
-    report = project.report(sample("mypy.txt") + sample(name))
-    assert len(report.findings) == 3 and "looks like a finding" in report.incomplete
+def test_one_log_may_hold_several_tools(project, name):
+    report = project.report(sample("mypy.txt") + sample(name) + sample("shellcheck.txt"))
+    assert [(found.path, found.line) for found in report.findings] == [*MYPY, *READABLE[name], *SHELLCHECK]
+    assert report.incomplete is None
 
 
-@pytest.mark.parametrize("name", ["ruff.sarif", "ruff.rdjson"])
+@pytest.mark.parametrize("name", ["ruff.sarif", "ruff.rdjson", "ruff.jsonl"])
 def test_ruffs_fixes_become_whole_lines_and_the_finding_keeps_its_own_range(project, name):
     unsorted, unused, _, f_string, *_ = project.findings(sample(name))
     assert (unsorted.line, unsorted.end_line) == (1, 2)

@@ -39,6 +39,8 @@ class Finding:
     suggestion: Suggestion | None = None
     minor: bool = False  # A review lists it in the summary rather than inline.
     head: str | None = None  # The commit that was reviewed. The core fills it in if the producer does not.
+    # A title and a body to make its id from, in place of its own and its category, which may then vary or improve.
+    known_as: tuple[str, str] | None = attrs.field(default=None, eq=False)
     source: str = ""  # Set by the core.
     id: str = ""  # Set by the core.
     surroundings: int = 0  # Set by the core: a checksum of the lines around it.

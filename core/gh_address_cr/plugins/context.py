@@ -6,6 +6,7 @@ from pathlib import Path
 import attrs
 
 from gh_address_cr.ledger.store import Store
+from gh_address_cr.plugins.producers import Format
 from gh_address_cr.support.git import Checkout
 
 
@@ -16,3 +17,4 @@ class Context:
     store: Store
     notify: Callable[[str], None]  # One line of progress, for a person who is watching.
     checkout: Checkout | None  # The git work tree that holds `cwd`.
+    formats: Callable[[], Mapping[str, Format]] = dict  # Those that plugins add, by name.

@@ -49,6 +49,18 @@ class TakesOptions(Protocol):
         """Whether these values ask for the producer, although `--producer` does not name it."""
 
 
+class Format(Protocol):
+    """Reads one tool's output. The text is decoded, has no colours, and its lines end in a newline alone."""
+
+    name: str  # For `--format`.
+
+    def recognises(self, text: str) -> bool:
+        """Whether this is surely the tool's output. It is asked about every input with no `--format`."""
+
+    def read(self, text: str) -> Report:
+        """Give paths as the tool wrote them. They are placed in the checkout afterwards."""
+
+
 class Reader(Protocol):
     """Understands one review bot's comments."""
 

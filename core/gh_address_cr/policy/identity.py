@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import attrs
 
 from gh_address_cr.model.findings import FINDING_PREFIX, Finding
-from gh_address_cr.support.text import digest
+from gh_address_cr.support.text import digest, redact
 
 _MOST_LINES = 20
 _MOST_BYTES = 2000
@@ -30,7 +30,8 @@ def identify(
         for key, group in alike.items():
             surroundings = [_surroundings(finding, lines) for finding in group]
             for finding, around, name in zip(group, surroundings, _ids(key, surroundings, known), strict=True):
-                identified.append(attrs.evolve(finding, id=name, source=source, head=head, surroundings=around))
+                named = attrs.evolve(finding, id=name, source=source, head=head, surroundings=around, known_as=None)
+                identified.append(named)
     return identified
 
 
@@ -50,7 +51,10 @@ def _ids(key: str, surroundings: Sequence[int], known: Mapping[str, Finding]) ->
 
 
 def _words(finding: Finding) -> str:
-    words = " ".join(f"{finding.category or ''}|{finding.title}|{finding.body}".lower().split())
+    parts = [finding.category or "", finding.title, finding.body]
+    if finding.known_as:
+        parts = ["", *map(redact, finding.known_as)]
+    words = " ".join("|".join(parts).lower().split())
     return _LINE_NUMBER.sub(r"\1", words) if "line" in words else words
 
 

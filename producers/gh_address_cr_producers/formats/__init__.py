@@ -1,63 +1,118 @@
-"""Turns a tool's output into findings. Each format is a module with `read(document, tree) -> Report`."""
+"""Turns a tool's output into findings.
 
-import re
-from importlib import import_module
-from itertools import chain
+To teach it a tool, add a row to `text/line_layouts.py`, `text/block_layouts.py`, `records/json_shapes.py` or
+`records/xml_shapes.py`, and to the table in docs/findings.md. Only the engine that an input needs is loaded.
+"""
+
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
+import attrs
+
 from gh_address_cr.api import Report
-from gh_address_cr_producers.formats.document import Document
-from gh_address_cr_producers.formats.fields import Fields, as_object, invalid
+from gh_address_cr_producers.formats.document import Document, decode
+from gh_address_cr_producers.formats.fields import invalid
+from gh_address_cr_producers.formats.recognition import recognise
 from gh_address_cr_producers.formats.tree import Tree
+lazy import gh_address_cr_producers.formats.blocks as blocks
+lazy import gh_address_cr_producers.formats.diff as diff
+lazy import gh_address_cr_producers.formats.plugged as plugged
+lazy import gh_address_cr_producers.formats.rdjson as rdjson
+lazy import gh_address_cr_producers.formats.review_json as review_json
+lazy import gh_address_cr_producers.formats.sarif as sarif
+lazy import gh_address_cr_producers.formats.text as text
+lazy from gh_address_cr.api import Format
+lazy from gh_address_cr_producers.formats.records import json_reports, xml_reports
 
-LINTER_FORMATS = ("sarif", "rdjson", "rdjsonl", "checkstyle", "lines", "diff")
-FORMATS = ("json", "blocks", *LINTER_FORMATS)
-_SILENT_WHEN_CLEAN = ("rdjsonl", "lines", "diff")
-_MODULES = {"json": "review_json", "rdjsonl": "rdjson"}
+type Read = Callable[[Document, Tree], Report]
+
+REVIEWERS_FORMATS = ("json", "blocks")  # The rest are tools'.
+_PLAIN_TEXT = ("lines", "files", "diff", "blocks")
+_SILENT_WHEN_CLEAN = ("rdjsonl", "lines", "diff", "files")
+_READERS: Mapping[str, Callable[[], Read]] = {
+    "json": lambda: review_json.read,
+    "blocks": lambda: blocks.read,
+    "sarif": lambda: sarif.read,
+    "rdjson": lambda: rdjson.read,
+    "rdjsonl": lambda: rdjson.read,
+    "diff": lambda: diff.read,
+    "lines": lambda: text.read,
+    "files": lambda: text.read_files,
+    "xml": lambda: xml_reports.read,
+}
 
 
-def parse(data: bytes, name: str | None, root: Path, cwd: Path) -> tuple[str, Report]:
-    """The format of *data*, which is recognised unless *name* gives it, and what it reports."""
-    name = name and name.strip().lower()
-    if name and name not in FORMATS:
-        raise invalid(f"There is no format named `{name}`.", f"Use one of: {', '.join(FORMATS)}.")
-    document = Document(data)
+def format_names() -> list[str]:
+    return [*_READERS, *xml_reports.SHAPES, *json_reports.SHAPES, *text.NAMES]
+
+
+def parse(
+    data: bytes,
+    name: str | None,
+    root: Path,
+    cwd: Path,
+    *,
+    pattern: str | None = None,
+    plugins: Mapping[str, Format] = frozendict(),
+) -> tuple[str, Report]:
+    """The format of *data*, which is recognised unless *name* or *pattern* gives it, and what it reports."""
+    if name and pattern is not None:
+        raise invalid("`--format` and `--pattern` both say how to read the input.", "Give one of them.")
+    try:
+        document = decode(data)
+        if pattern is not None:
+            return "pattern", text.read_pattern(document, Tree(root, (cwd, root)), pattern)
+        return _parse(document, name and name.strip(), root, cwd, plugins)
+    except MemoryError:
+        raise invalid("The input does not fit in memory.", "Run the tool on fewer files or rules.") from None
+
+
+def _parse(
+    document: Document, name: str | None, root: Path, cwd: Path, plugins: Mapping[str, Format]
+) -> tuple[str, Report]:
+    if name and name not in plugins:
+        name = name.lower()
     if not document.text or document.text.isspace():
-        if name not in _SILENT_WHEN_CLEAN:
-            raise invalid(
-                "The input is blank, as it would be if the tool had crashed.",
-                "Send `[]` for a clean review. If the tool prints nothing when clean, add `--format` with one of: "
-                f"{', '.join(_SILENT_WHEN_CLEAN)}.",
-            )
-        return name, Report()
-    name = name or _recognise(document)
+        return _blank(name, plugins)
+    if not name:
+        name, document = recognise(document, plugins)
+    elif name not in plugins and name not in _PLAIN_TEXT and (rest := document.after_banner()):
+        document = document if name in text.NAMES else rest
     # A linter names files from where it ran, and a reviewer from the root.
-    tree = Tree(root, (cwd, root) if name in LINTER_FORMATS else (root, cwd))
-    return name, import_module(f"{__name__}.{_MODULES.get(name, name)}").read(document, tree)
+    tree = Tree(root, (root, cwd) if name in REVIEWERS_FORMATS else (cwd, root))
+    report = _reader(name, plugins)(document, tree)
+    if document.beside and name == "json":
+        number, row = document.beside[0]
+        message = f"The input is not valid JSON: line {number} is `{row[:100]}`."
+        raise invalid(message, "Save the tool's stdout alone, with no log lines.")
+    if document.beside and not report.incomplete:
+        report = attrs.evolve(report, incomplete=text.unread_beside(document.beside, len(report.findings), tree))
+    return name, report
 
 
-def _recognise(document: Document) -> str:
-    text = document.text
-    if re.match(r"\s*(?:\{|\[(?![A-Za-z*.]))", text):
-        return _recognise_json(document.values)
-    if re.search(r"^```+ *(?:review-)?finding\b", text, re.M | re.I):
-        return "blocks"
-    if re.match(r"\s*<", text):
-        return "checkstyle"
-    if re.match(r"\s*(?:diff |Index: |From [0-9a-f]{40} |--- .*\n\+\+\+ )", text):
-        return "diff"
-    return "lines"
+def _blank(name: str | None, plugins: Mapping[str, Format]) -> tuple[str, Report]:
+    if name:
+        _reader(name, plugins)  # A misspelt name is the first thing to mend.
+    if name and (name in _SILENT_WHEN_CLEAN or name in plugins):
+        return name, Report()
+    raise invalid(
+        "The input is blank, as it would be if the tool had crashed.",
+        "Send `[]` for a clean review. If the tool prints nothing when clean, add `--format` with one of: "
+        f"{', '.join(_SILENT_WHEN_CLEAN)}.",
+    )
 
 
-def _recognise_json(values: list[object]) -> str:
-    objects = (as_object(value) for value in values if isinstance(value, dict | bytes))
-    first: Fields = next(objects, {})
-    if not first.keys().isdisjoint(("findings", "issues", "results", "path", "file", "filename")):
-        return "json"
-    if "runs" in first:
-        return "sarif"
-    if "diagnostics" in first or (isinstance(first.get("source"), dict) and "message" not in first):
-        return "rdjson"
-    if any(isinstance(value.get("location"), dict) for value in chain([first], objects)):
-        return "rdjsonl"
-    return "json"
+def _reader(name: str, plugins: Mapping[str, Format]) -> Read:
+    if name in plugins:
+        return partial(plugged.read, plugin=plugins[name])
+    if name in _READERS:
+        return _READERS[name]()
+    if name in json_reports.SHAPES:
+        return partial(json_reports.read, name=name)
+    if name in xml_reports.SHAPES:
+        return partial(xml_reports.read, name=name)
+    if name in text.NAMES:
+        return partial(text.read, name=name)
+    remedy = f"Leave `--format` out, or use one of: {', '.join([*format_names(), *plugins])}."
+    raise invalid(f"There is no format named `{name}`.", remedy)

@@ -4,25 +4,40 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from gh_address_cr.api import Finding, Report, Row, Suggestion, changed_file, fenced, rows, sections, unquote_path
+from gh_address_cr.api import (
+    Finding,
+    Report,
+    Row,
+    Suggestion,
+    changed_file,
+    excerpt,
+    fenced,
+    rows,
+    sections,
+    unquote_path,
+)
 from gh_address_cr_producers.formats.document import Document
 from gh_address_cr_producers.formats.edits import Edit, Span, suggest
 from gh_address_cr_producers.formats.fields import Malformed, invalid, limited
 from gh_address_cr_producers.formats.tree import Tree
 
 _HUNK = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))? \+\d{1,9}(?:,(\d{1,9}))? @@")
+_ANOTHER_TOOLS = re.compile(r"^(?:(?![-+@])[^\s:(]++[:(]\d+[:,)]|error: ).*", re.M)
 _TITLE = "Suggested change"
-_REMEDY = "Send the whole unified diff, without colour, as `git diff` or a formatter's `--diff` prints it."
+_REMEDY = "Send the whole unified diff, as `git diff` or a formatter's `--diff` prints it."
 
 
 def read(document: Document, tree: Tree) -> Report:
+    text = document.plain if document.text.startswith("\x1b") else document.text  # A file may hold escapes too.
     try:
-        findings = limited(_findings(document.text, tree))
+        findings = limited(_findings(text, tree))
     except (Malformed, UnicodeError) as error:
         raise invalid(f"The diff cannot be read: {error}.", _REMEDY) from error
     if not findings:
         raise invalid("The input holds no change in unified diff format.", _REMEDY)
-    return Report(findings=findings)
+    stray = _ANOTHER_TOOLS.search(text)
+    unread = stray and f"A line beside the diff looks like a finding: {excerpt(stray[0], 100)}"
+    return Report(findings=findings, incomplete=unread)
 
 
 def _findings(text: str, tree: Tree) -> Iterator[Finding]:

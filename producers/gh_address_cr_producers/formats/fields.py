@@ -3,7 +3,7 @@
 import marshal
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from gh_address_cr.api import Failure, bad_input, excerpt
 
@@ -11,10 +11,7 @@ MAX_FINDINGS = 100_000
 _MAX_NUMBER = 2**31 - 1
 _KINDS = {dict: "an object", bytes: "an object", list: "an array", str: "a string"}
 
-Fields = Mapping[str, Any]
-T = TypeVar("T")
-Kind = TypeVar("Kind", dict[str, Any], list[Any], str)
-Entry = TypeVar("Entry")
+type Fields = Mapping[str, Any]
 
 
 class Malformed(Exception):
@@ -25,10 +22,14 @@ def invalid(message: str, remedy: str) -> Failure:
     return bad_input("INVALID_FINDINGS_INPUT", message, remedy)
 
 
+def too_many() -> Failure:
+    return invalid(f"The input holds more than {MAX_FINDINGS:,} findings.", "Run the tool on fewer files or rules.")
+
+
 def limited[T](entries: Iterable[T]) -> tuple[T, ...]:
     taken = tuple(islice(entries, MAX_FINDINGS + 1))
     if len(taken) > MAX_FINDINGS:
-        raise invalid(f"The input holds more than {MAX_FINDINGS:,} findings.", "Run the tool on fewer files or rules.")
+        raise too_many()
     return taken
 
 

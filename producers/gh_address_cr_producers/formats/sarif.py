@@ -23,7 +23,9 @@ def read(document: Document, tree: Tree) -> Report:
     results = limited((run, result) for run in runs for result in run.results)
     findings = each(results, lambda pair: pair[0].finding(as_object(pair[1])), "SARIF result", _REMEDY)
     failure = next((run.failure for run in runs if run.failure), None)
-    return Report(findings=tuple(filter(None, findings)), incomplete=failure)
+    targets = each(runs, Run.targets, "SARIF run", _REMEDY)
+    covered = frozenset(path for paths in targets for path in paths) if targets and all(targets) else None
+    return Report(findings=tuple(filter(None, findings)), covered=covered, incomplete=failure)
 
 
 def _runs(value: object) -> list[Fields]:
@@ -77,6 +79,12 @@ class Run:
             category=rule_id or None,
             suggestion=self._suggestion(file, objects(result, "fixes")),
         )
+
+    def targets(self) -> list[str]:
+        """The files that the run says it analysed. Other artifacts may be only those that have results."""
+        analysed = (each for each in self._artifacts if "analysisTarget" in get(each, "roles", list))
+        paths = (self._tree.path(self._file(get(artifact, "location", dict))) for artifact in analysed)
+        return [path for path in paths if path and self._tree.has_path(path)]
 
     def _rule(self, result: Fields) -> tuple[str, Fields]:
         reference = get(result, "rule", dict)

@@ -3,8 +3,10 @@
 import os
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -15,6 +17,8 @@ from gh_address_cr_producers.formats.fields import Malformed
 _ABSOLUTE = re.compile(r"/|[A-Za-z][\w+.-]*:/")
 _MAX_PATH_LENGTH = 4096
 _MAX_FILE_BYTES = 10_000_000
+_MAX_FOLDERS = 50_000
+_COMPILED = (".class", ".pyc")
 
 
 class Tree:
@@ -24,19 +28,57 @@ class Tree:
         self._root = root.resolve()
         self._folders = list(dict.fromkeys(folder.resolve() for folder in folders))
         self.path = cache(self._path)
+        self.completed = cache(self._completed)
+        self.file_of = cache(self._file_of)
         self.content = lru_cache(64)(self._content)
 
     def finding(self, named: str, line: int | None, end_line: int | None, *, body: str, **fields: Any) -> Finding:
         """A finding in the file that a tool *named*. One outside the checkout is kept, with no location."""
         path = self.path(named)
         if path is None:
-            body = f"{body}\n\nIn {code_span(named)}, outside the repository.".lstrip()
+            outside = f"In {code_span(named)}, outside the repository."
+            body = f"{body}\n\n{outside}".lstrip()
+            if known_as := fields.get("known_as"):
+                fields["known_as"] = (known_as[0], f"{known_as[1]}\n\n{outside}".lstrip())
         if not (path and line):
             return Finding(path=path or "", body=body, **fields)
         return Finding(path=path, line=line, end_line=_later(end_line, line), body=body, **fields)
 
     def has(self, named: str) -> bool:
         return any(_is_file(folder / named) for folder in self._folders)
+
+    def has_path(self, path: str) -> bool:
+        return _is_file(self._root / path)
+
+    def _file_of(self, owner: str) -> str:
+        """The one file that a dotted name of a class or module stands for, if there is one."""
+        if len(owner) <= _MAX_PATH_LENGTH and self.has_path(self.path(owner) or ""):
+            return owner
+        parts = owner.partition("$")[0].split(".")
+        for names in (parts, parts[:-1]) if len(parts) > 1 else (parts,):
+            fitting = [path for path in self._by_stem.get(names[-1], ()) if f"/{'/'.join(names)}." in f"/{path}"]
+            if len(fitting) == 1:
+                return fitting[0]
+        return ""
+
+    def _completed(self, tail: str) -> str:
+        """The one file whose path ends in *tail*, since Java and Go name a file from its package. Else *tail*."""
+        if not tail or _ABSOLUTE.match(tail) or self.has(tail):
+            return tail
+        named_alike = self._by_stem.get(tail.rpartition("/")[2].partition(".")[0], ())
+        fitting = [path for path in named_alike if f"/{path}".endswith(f"/{tail}")]
+        return fitting[0] if len(fitting) == 1 else tail
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        paths = defaultdict(list)
+        for folder, folders, files in islice(self._root.walk(), _MAX_FOLDERS):
+            folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
+            inside = folder.relative_to(self._root)
+            for name in files:
+                if not name.endswith(_COMPILED):
+                    paths[name.partition(".")[0]].append((inside / name).as_posix())
+        return paths
 
     def _path(self, named: str) -> str | None:
         """*named* from the root, with forward slashes. None if it is outside, and empty if it names no file."""

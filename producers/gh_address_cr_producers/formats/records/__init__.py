@@ -1,0 +1,1 @@
+"""JSON and XML reports: one engine, and a row for each tool."""

@@ -1,0 +1,136 @@
+"""The tools that write XML."""
+
+import re
+
+from gh_address_cr.api import Finding
+from gh_address_cr_producers.formats.entry import Entry
+from gh_address_cr_producers.formats.records.selectors import Node
+from gh_address_cr_producers.formats.records.shape import Shape
+from gh_address_cr_producers.formats.tree import Tree
+from gh_address_cr_producers.wording import title_and_body
+lazy from gh_address_cr_producers.formats.traces import place_of_test
+
+_LINTERS_LINE = re.compile(r"line (\d{1,9}), col ")  # ESLint writes JUnit too.
+_SOURCE_LINES = ("SourceLine?primary", "SourceLine", "Method.SourceLine", "Field.SourceLine", "Class.SourceLine")
+
+
+def _checkstyle(entry: Entry, error: Node, tree: Tree) -> Finding:
+    """Its rule is the name of a class, of which the title takes the last part."""
+    title, body = title_and_body(entry.message, entry.rule.rpartition(".")[2])
+    return tree.finding(
+        entry.path,
+        entry.line,
+        None,
+        title=title or entry.rule,
+        body=body,
+        priority=entry.level,
+        category=entry.rule or None,
+    )
+
+
+def _spotbugs(entry: Entry, bug: Node, tree: Tree) -> Finding:
+    """It names a file from its package."""
+    entry.path = tree.completed(entry.path) or tree.file_of(bug.text("Class.classname|^.classname"))
+    return entry.finding(tree)
+
+
+def _failed_test(entry: Entry, case: Node, tree: Tree) -> Finding:
+    name, owner, suite = case.text("name"), case.text("classname|^.name"), case.text("^.name")
+    said = case.text("failure.message|error.message").split("\n")
+    if not any(said[0].strip() in row for row in entry.details):
+        entry.details[:0] = said
+    is_pytest = any(row.startswith("E  ") for row in entry.details)  # Its own `line` counts from 0.
+    is_placed = entry.path and entry.line and not is_pytest
+    if not is_placed and (place := place_of_test(entry.details, f"{entry.path} {owner} {suite}", tree)):
+        entry.path, entry.line = place
+    entry.path = tree.completed(entry.path) or tree.file_of(owner) or tree.file_of(suite)
+    if not entry.line and entry.details and (stated := _LINTERS_LINE.match(entry.details[-1])):
+        entry.line = int(stated[1])
+    entry.message, entry.known_as, entry.level = f"{name or owner} failed", f"{owner} {name}", "error"
+    return entry.finding(tree)
+
+
+XML_SHAPES = (
+    Shape(
+        name="checkstyle",
+        tools="Checkstyle, and the many tools that write its XML",
+        signs=("checkstyle",),
+        children=("file", "error", "exception"),
+        results="file.error|error",
+        covered="file.name",
+        failures="file.exception|exception",
+        path="^.name",
+        rule="source",
+        needs_path=False,
+        is_no_problem=lambda error: error.first("severity") == "ignore",
+        finding=_checkstyle,
+    ),
+    Shape(
+        name="junit",
+        tools="JUnit XML, from any test runner",
+        signs=("testsuites", "testsuite"),
+        results="testcase?failure|testcase?error",
+        failures="error|failure",
+        says_failed="failures|errors",
+        path="file|failure.file|error.file|^.file|^.filepath",
+        line="line|failure.line|error.line",
+        needs_path=False,
+        level="",
+        message="name|classname",
+        details="failure.#|error.#",
+        finding=_failed_test,
+    ),
+    Shape(
+        name="pmd",
+        tools="PMD, PHPMD",
+        signs=("pmd",),
+        results="file.violation",
+        failures="error|configerror",
+        path="^.name",
+        line="beginline",
+        end_line="endline",
+        level="priority",
+        rule="rule",
+        message="#",
+        levels={"1": "high", "2": "medium high", "3": "medium", "4": "medium low", "5": "low"},
+    ),
+    Shape(
+        name="spotbugs",
+        tools="SpotBugs, FindBugs",
+        signs=("BugCollection",),
+        results="BugInstance|file.BugInstance",
+        failures="Errors.Error",
+        path="|".join(f"{each}.sourcepath" for each in _SOURCE_LINES),
+        line="|".join([*(f"{each}.start" for each in _SOURCE_LINES), "lineNumber"]),
+        level="priority",
+        rule="type",
+        needs_path=False,
+        message="LongMessage.#|ShortMessage.#|message|type",
+        levels={"1": "high", "2": "medium", "3": "low"},
+        finding=_spotbugs,
+    ),
+    Shape(
+        name="cppcheck",
+        tools="`cppcheck --xml`",
+        signs=("results",),
+        children=("cppcheck", "errors", "error", "checkers-report", "safety"),
+        needs_path=False,
+        results="errors.error|error",
+        path="location.file|file",
+        line="location.line|line",
+        rule="id",
+        message="msg",
+        details="verbose|location.info",
+        is_no_problem=lambda error: error.first("id") == "checkersReport",
+    ),
+    Shape(
+        name="android-lint",
+        tools="Android Lint",
+        signs=("issues",),
+        children=("issue",),
+        results="issue",
+        path="location.file",
+        line="location.line",
+        rule="id",
+    ),
+)

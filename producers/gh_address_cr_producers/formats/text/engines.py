@@ -1,0 +1,159 @@
+"""Reads the rows of a log that one layout describes."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple, Protocol
+from urllib.parse import unquote
+
+from gh_address_cr_producers.formats.entry import Entry
+from gh_address_cr_producers.formats.text.layout import Block, Line
+from gh_address_cr_producers.formats.text.log import Log
+from gh_address_cr_producers.formats.text.messages import level_of, take_level
+from gh_address_cr_producers.formats.tree import Tree
+lazy from gh_address_cr_producers.formats.traces import place_of_test
+
+_REACH = 6  # Rows from a block's opening to its place.
+# What comes before `:12` may also be the hour of a log line, or a sentence that ends in a host or a file.
+_ENDS_IN_AN_HOUR = re.compile(r"(?:^|[\sT\[])\d\d?$")
+_LIKE_A_FILE = re.compile(r"\S*[/\\]|\S*\.[A-Za-z]\w*$|[A-Z]\w*file$")
+_AFTER_A_WORD = re.compile(r"(?:at|from|in) |[^\s/\\]++ .*[/\\]|\[[^\]]*+\] |\S*+ (?:at|from|in) ")
+# The frame of a trace, or the context of what follows, is no finding.
+_FRAME = re.compile(
+    r"in [`'][^']*+'|in [\w<>.]++$|\+0x|\d*+\)$|(?:recursively )?required (?:from|by) "
+    r"|note: (?:In module imported|\.\.\. from) here|information: Active checkers"
+)
+# The user has the source, so its copy and a bare underline say nothing.
+_QUOTED_SOURCE = re.compile(r"[\s>]*+(?:\d[\d ]*+[|│](?! [+-] )|[\s|│:·^~_`╰─-]*+$)")
+
+type Groups = Mapping[str, str | None]
+
+
+class Taken(NamedTuple):
+    entries: Sequence[Entry]
+    end: int  # The first row that was not taken.
+    repeats: bool = False
+
+
+class Engine(Protocol):
+    def take(self, index: int) -> Taken | None:
+        """What starts at this row, if it is in the engine's layout. Rows are offered in order."""
+
+
+def is_quoted_source(row: str) -> bool:
+    return bool(_QUOTED_SOURCE.match(row))
+
+
+def entry_of(groups: Groups, tag: str | None = None) -> Entry:
+    line, column, end_line = groups.get("line"), groups.get("column"), groups.get("end_line")
+    entry = Entry(
+        message=groups.get("message") or unquote(groups.get("escaped") or ""),
+        path=groups.get("path") or "",
+        line=int(line) if line else None,
+        column=int(column) if column else None,
+        end_line=int(end_line) if end_line else None,
+        level=level_of(groups.get("level") or tag),
+        rule=groups.get("rule") or "",
+    )
+    take_level(entry)
+    return entry
+
+
+class LineEngine:
+    def __init__(self, layout: Line, log: Log, tree: Tree) -> None:
+        self._layout, self._log, self._tree = layout, log, tree
+        self._finding = re.compile(layout.finding).fullmatch
+        self._names_a_file = cache(self._could_be_a_file)
+        self._heading: Groups | None = None
+        self._searched = 0  # Rows above this one have been searched for a heading.
+
+    def take(self, index: int) -> Taken | None:
+        found = self._finding(self._log.rows[index].lstrip())
+        if not found:
+            return None
+        groups: Groups = found.groupdict()
+        tag = self._log.tags.get(index)
+        if self._layout.tags and tag not in self._layout.tags:
+            return None
+        if self._layout.heading:
+            if not (heading := self._heading_above(index)):
+                return None
+            groups = {**heading, **groups}
+        if self._layout.says:
+            groups = {**groups, "message": self._layout.says}
+        if self._layout.names_a_class:
+            named = groups["path"] or ""
+            return Taken(
+                [entry_of({**groups, "path": self._tree.file_of(named) or self._tree.completed(named)}, tag)], index + 1
+            )
+        path, has_column = groups.get("path"), bool(groups.get("column")) and not self._layout.heading
+        if (path and not self._names_a_file(path, has_column)) or _FRAME.match(groups.get("message") or ""):
+            return None
+        return Taken([entry_of(groups, tag)], index + 1, self._layout.repeats)
+
+    def _heading_above(self, index: int) -> Groups | None:
+        above = (self._log.rows[each] for each in range(index - 1, self._searched - 1, -1))
+        headings = (re.fullmatch(self._layout.heading, row) for row in above if not self._finding(row.lstrip()))
+        if found := next(filter(None, headings), None):
+            self._heading = found.groupdict()
+        self._searched = index
+        return self._heading
+
+    def _could_be_a_file(self, name: str, has_column: bool) -> bool:
+        """Any name will do before a line and a column, such as `configure` or `my notes.md`."""
+        if self._tree.has(name):
+            return True
+        if _ENDS_IN_AN_HOUR.search(name) or _AFTER_A_WORD.match(name):
+            return False
+        if " " in name and self._tree.has(name.rpartition(" ")[2]):
+            return False
+        return has_column or bool(_LIKE_A_FILE.match(name))
+
+
+class BlockEngine:
+    def __init__(self, layout: Block, log: Log, tree: Tree) -> None:
+        self._layout, self._log, self._tree = layout, log, tree
+        self._opening, self._until = re.compile(layout.opening).fullmatch, re.compile(layout.until).match
+        after = re.compile(layout.after).match
+        self._start = next((index for index, row in enumerate(log.rows) if after(row)), len(log.rows))
+
+    def take(self, index: int) -> Taken | None:
+        rows, layout = self._log.rows, self._layout
+        if index < self._start or not (opening := self._opening(rows[index])):
+            return None
+        groups: dict[str, str | None] = opening.groupdict()
+        last = index
+        if layout.place:
+            if not (placed := self._place(index)):
+                return None
+            groups, last = {**groups, **placed[0]}, placed[1]
+        end = next((each for each in range(last + 1, len(rows)) if self._until(rows[each])), len(rows))
+        if layout.is_silent:
+            return Taken([], end)
+        inside = rows[index + 1 : max(last, index + 1)] + rows[last + 1 : end]
+        if layout.message and (said := next(filter(None, (re.fullmatch(layout.message, row) for row in inside)), None)):
+            groups |= said.groupdict()
+            inside.remove(said.string)
+        if layout.is_test:
+            return Taken([failed_test(groups, inside, self._tree)], end)
+        entry = entry_of(groups, self._log.tags.get(index))
+        entry.details = [row for row in inside if not is_quoted_source(row)]
+        return Taken([entry], end)
+
+    def _place(self, index: int) -> tuple[Groups, int] | None:
+        """Only blank and indented rows come before it."""
+        for each, row in enumerate(self._log.rows[index + 1 : index + 1 + _REACH], index + 1):
+            if found := re.fullmatch(self._layout.place, row.lstrip()):
+                return found.groupdict(), each
+            if row[:1].strip():
+                break
+        return None
+
+
+def failed_test(groups: Groups, trace: Sequence[str], tree: Tree) -> Entry:
+    name, path, line = (groups.get("message") or "A test").strip(" :"), groups.get("path") or "", groups.get("line")
+    entry = Entry(message=f"{name} failed", path=path, line=int(line) if line else None, level="error")
+    if place := place_of_test(trace, f"{path} {name}", tree):
+        entry.path, entry.line = place
+    entry.details = [row for row in trace if row.strip(" -_")]
+    return entry

@@ -1,0 +1,113 @@
+"""Joins notes and continued rows to their finding, and drops what a build tool says twice."""
+
+import re
+
+from gh_address_cr_producers.formats.entry import Entry
+from gh_address_cr_producers.formats.fields import MAX_FINDINGS, too_many
+from gh_address_cr_producers.formats.text.engines import Taken, is_quoted_source
+from gh_address_cr_producers.formats.text.log import Log
+from gh_address_cr_producers.formats.text.messages import ends_in_a_rule
+from gh_address_cr_producers.formats.text.signals import says_some_are_left_out
+
+# mypy prints these once a run, so they would move to another finding, and rename it, when the first is fixed.
+_HINT = re.compile(r"See https?://|Hint: |\(or run ")
+_POINTS_BACK = re.compile(rf"\bhere\b|{_HINT.pattern}")
+_RECAP = re.compile(r"BUILD FAILURE|\* What went wrong:|Summary of all failing tests|Build (?:FAILED|succeeded)")
+_UNDERLINE = re.compile(r"\s*+[\^~][\^~ ]*+$")
+_LIKE_A_ROW_OF_ITS_OWN = re.compile(r"\s++(?:--> |\d+:\d+\s)")
+
+
+class Gathering:
+    def __init__(self, log: Log, *, joins_notes: bool) -> None:
+        self.entries: list[Entry] = []
+        self.unreported = 0  # Corrected or repeated. A tool's own count includes them.
+        self.others: list[int] = []  # The rows that belong to no finding.
+        self._log, self._joins_notes = log, joins_notes
+        self._seen: set[object] = set()
+        self._in_recap = False
+        self._last: Entry | None = None
+        self._indent = 0  # Of the last finding.
+        self._start = -2  # The row that it was read from.
+        self._is_open = False  # Nothing but its own rows has come since.
+        self._wrapped: list[str] | None = None  # The rows straight after it: `mypy --pretty` wraps its messages.
+
+    def skips(self, index: int) -> bool:
+        """Whether this row is blank, or the source of the finding above, which may look like anything."""
+        rows = self._log.rows
+        if not rows[index]:
+            self._wrapped = None
+            return True
+        if index == self._start + 1 and self._is_underlined(index):
+            self._wrapped = None
+            return True
+        return False
+
+    def add(self, taken: Taken, index: int) -> None:
+        row = self._log.rows[index]
+        indent = len(row) - len(row.lstrip())
+        for entry in taken.entries:
+            if says_some_are_left_out(entry.message):
+                self.others.append(index)
+            elif self._last and self._joins_notes and self._is_note(entry, self._last, indent):
+                self._join(entry, self._last, row)
+            else:
+                self._keep(entry, taken.repeats)
+                self._last, self._indent = entry, indent
+                self._wrapped = None if ends_in_a_rule(entry.message) else []
+        self._is_open = taken.end == index + 1
+        self._start = index if self._is_open else -2
+        if not self._is_open:
+            self._wrapped = None
+
+    def add_other(self, index: int) -> None:
+        row, last = self._log.rows[index], self._last
+        indent = len(row) - len(row.lstrip())
+        if last and self._wrapped is not None and not indent:
+            self._wrapped.append(row)
+            if ends_in_a_rule(row):
+                rest, self._wrapped = " ".join(self._wrapped), None
+                last.message, last.known_as = f"{last.message} {rest}", f"{last.known_as} {rest}"
+                return
+        else:
+            self._wrapped = None
+        if last and self._is_open and (is_quoted_source(row) or self._is_underlined(index)):
+            return
+        if last and self._is_open and self._continues(index, indent):
+            last.details.append(row)
+            return
+        self._is_open = self._is_open and bool(self._wrapped)
+        self._in_recap = self._in_recap or bool(_RECAP.match(row))
+        self.others.append(index)
+
+    def _continues(self, index: int, indent: int) -> bool:
+        rows = self._log.rows
+        return indent > self._indent and bool(rows[index - 1]) and not _LIKE_A_ROW_OF_ITS_OWN.match(rows[index])
+
+    def _is_underlined(self, index: int) -> bool:
+        return any(map(_UNDERLINE.match, self._log.rows[index + 1 : index + 2]))
+
+    def _is_note(self, entry: Entry, last: Entry, indent: int) -> bool:
+        """A note that names a rule, as ShellCheck's do, is a finding of its own. So is mypy's on another line."""
+        if entry.level in ("note", "message"):
+            is_apart = entry.path.endswith((".py", ".pyi")) and (entry.path, entry.line) != (last.path, last.line)
+            return not (
+                entry.rule or ends_in_a_rule(entry.message) or (is_apart and not _POINTS_BACK.search(entry.message))
+            )
+        return self._is_open and indent > self._indent == 0 and not (entry.level or entry.rule)
+
+    def _join(self, note: Entry, entry: Entry, row: str) -> None:
+        is_here = (note.path, note.line, note.column) == (entry.path, entry.line, entry.column)
+        if is_here and note.level == "note" and not _HINT.match(note.message):
+            entry.notes.append(note.message)
+        else:
+            entry.details += [row.strip(), *note.details]
+
+    def _keep(self, entry: Entry, repeats: bool) -> None:
+        key = (entry.path, entry.line, entry.column, entry.rule, entry.message)
+        if entry.message.startswith(("[Corrected] ", "[Todo] ")) or ((repeats or self._in_recap) and key in self._seen):
+            self.unreported += 1
+            return
+        self._seen.add(key)
+        self.entries.append(entry)
+        if len(self.entries) > MAX_FINDINGS:
+            raise too_many()

@@ -1,0 +1,50 @@
+"""The terms in which a layout of plain text is described.
+
+A pattern's named groups fill the finding: `path`, `line`, `column`, `end_line`, `level`, `rule` and `message`
+(or `escaped`, for a message with `%0A` in it).
+Patterns must take linear time, so make each repeat that could give back what it took possessive or bounded.
+"""
+
+import attrs
+
+PATH = r'(?P<path>(?:file:/*)?(?:[A-Za-z]:[\\/])?[^:|"<>*?=]{1,1000})'
+LINE = r"(?P<line>\d{1,9})"
+COLUMN = r"(?P<column>\d{1,9})"
+PLACE = rf"{PATH}:{LINE}(?::{COLUMN})?"
+MESSAGE = r"(?P<message>.+)"
+
+
+@attrs.frozen(kw_only=True)
+class Layout:
+    name: str
+    tools: str = ""  # For the manual. A tool with several layouts is named in one.
+    cues: tuple[str, ...] = ("",)  # It is tried only on a text that holds one of these, which keeps reading quick.
+    unless: tuple[str, ...] = ()  # And none of these.
+
+    def may_be_in(self, text: str) -> bool:
+        return any(cue in text for cue in self.cues) and not any(cue in text for cue in self.unless)
+
+
+@attrs.frozen(kw_only=True)
+class Line(Layout):
+    """A finding is one row."""
+
+    finding: str  # The whole row, without its indentation.
+    heading: str = ""  # A row above that gives the rest, such as the file.
+    says: str = ""  # The message, if the tool prints none.
+    tags: tuple[str, ...] = ()  # The `[level]` that the row must start with.
+    names_a_class: bool = False  # Its path starts at a package, or is a class's dotted name.
+    repeats: bool = False  # The tool prints a finding more than once.
+
+
+@attrs.frozen(kw_only=True)
+class Block(Layout):
+    """A finding is a row and those under it, which become its details."""
+
+    opening: str
+    until: str  # The start of the first row that is no part of it.
+    place: str = ""  # A row close under the opening. Without one, this is no such block.
+    message: str = ""  # The row inside that has the message, if the opening has none.
+    after: str = ""  # It comes only after such a row.
+    is_test: bool = False  # Its message is a test's name, and its place is in the trace.
+    is_silent: bool = False  # It holds no finding, whatever it looks like.

@@ -1,0 +1,75 @@
+"""Takes the level and the rule out of a message, wherever its tool puts them."""
+
+import re
+
+from gh_address_cr_producers.formats.entry import Entry
+
+_LEVELS = {
+    **dict.fromkeys(("e", "x", "✖", "\u00d7"), "error"),
+    **dict.fromkeys(("w", "warn", "!", "⚠", "‼"), "warning"),
+    **dict.fromkeys(("i", "\u2139"), "info"),
+    "c": "convention",
+    "r": "refactor",
+    "f": "fatal",  # RuboCop's.
+}
+# Ids are made from the message without these two, so they must not change.
+_PLAIN_LEVEL = re.compile(r"(?:(?:fatal )?(error|warning|note|info):|\[(error|warning|info)\])\s*", re.I)
+_FIXABLE = re.compile(r"^(\S++) \[\*\]")  # ruff's mark depends on its flags.
+
+_WORD = r"(?i:error|warning|note|help|info|information|message|hint|remark|style|performance|portability)"
+_OTHER_LEVEL = re.compile(
+    rf"(?:- )?(?:fatal )?(?P<level>{_WORD})(?:\[(?P<rule>[\w:/-]++)\]:?| (?P<code>[A-Z]++\d++) ?:| ?:| (?=MD\d)) *+"
+    r"|(?P<letter>[CRWEFI]): (?:\[Correctable\] )?"
+    rf"|(?P<first>[A-Z]++\d++) (?P<second>{_WORD}): "
+)
+_RULE_AT_START = re.compile(r"([A-Z]{1,7}\d{3,5})\b|\[([A-Za-z][\w-]++)\] |([A-Z]\w++/[\w/]++): ")
+_RULE_AT_END = re.compile(r"\[(?:(Error|Warning)/)?([\w@/.,=+#-]++)\]|\(([A-Za-z][\w/-]++)\)")
+# pyright's, PHPStan's, Clippy's and rustc's.
+_RULE_BELOW = re.compile(
+    r"\((report\w++)\)$|🪪 ++(\S++)|/rust-clippy/[\w.-]++/index\.html#(\w++)|`#\[(?:warn|deny)\(([\w:]++)\)"
+)
+_BRACKETED_RULE = re.compile(r"\[[\w/-]++\]")
+
+
+def level_of(word: str | None) -> str | None:
+    return _LEVELS.get(word.lower(), word.lower()) if word else None
+
+
+def take_level(entry: Entry) -> None:
+    message = entry.message
+    if plain := _PLAIN_LEVEL.match(message):
+        message, entry.level = message[plain.end() :], (plain[1] or plain[2]).lower()
+    if "[*]" in message:
+        message = _FIXABLE.sub(r"\1", message)
+    entry.known_as = message
+    if not plain and (other := _OTHER_LEVEL.match(message)):
+        message = message[other.end() :]
+        entry.level = level_of(other["level"] or other["letter"] or other["second"])
+        entry.rule = entry.rule or other["rule"] or other["code"] or other["first"] or ""
+    entry.message = message
+
+
+def take_message_from_below(entry: Entry) -> None:
+    """GHC and others end the row after its level."""
+    if not entry.message and entry.details:
+        entry.message = entry.details.pop(0).strip()
+
+
+def take_rule(entry: Entry) -> None:
+    """The rule stays in the message too."""
+    if entry.rule:
+        return
+    if start := _RULE_AT_START.match(entry.message):
+        entry.rule = start[start.lastindex or 0]
+    elif end := _RULE_AT_END.fullmatch(_last_word(entry.message.partition("\n")[0])):
+        entry.rule, entry.level = end[2] or end[3], entry.level or level_of(end[1])
+    elif below := next(filter(None, map(_RULE_BELOW.search, entry.details)), None):
+        entry.rule = below[below.lastindex or 0]
+
+
+def ends_in_a_rule(message: str) -> bool:
+    return message.endswith("]") and bool(_BRACKETED_RULE.fullmatch(_last_word(message)))
+
+
+def _last_word(text: str) -> str:
+    return text.rpartition(" ")[2]

@@ -1,0 +1,97 @@
+"""What the rows that hold no finding say about the run: that it was clean, or that we have not seen all of it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from gh_address_cr.api import excerpt
+
+type Numbered = tuple[int, str]
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns))
+
+
+_LONGEST_ROW = 1000
+_CLEAN = _any_of(
+    r"Success: no issues found|All checks passed!|Your code has been rated at 10\.00/10",
+    r"(?i:(?:Found |Summary: )?(?:0|no) (?:errors?|issues|problems|warnings)(?:\(s\))?(?: found| identified)?"
+    r"(?:(?:,| and) 0 \w+)*(?: in \d+ files?)?[.!]?$)",
+    r"\[OK\] No errors|\d+ files? inspected, no offenses|Checked \d+ files? in .*No fixes applied",
+    r"\d+ files? (?:already formatted|would be left unchanged)|All matched files use Prettier",
+    r"Finished .* target\(s\) in |BUILD SUCCESS|Build succeeded\.|\[success\] |Audit done\.",
+    r"(?:=+ )?\d+ passed(?!.*(?:failed|error)).* in [\d.]+s|OK(?: \(.*\))?$|ok\s+\S+\s|test result: ok\.",
+    r"Tests:? +(?:\d+ skipped, )?\d+ passed|\d+ passing \(|\d+ examples?, 0 failures|Passed! +- ",
+)
+# What may follow the word that all is well.
+_TRAILER = _any_of(
+    r"[-=]+$|Total time: |Finished (?:at:|in) |\d+ actionable tasks?|Time Elapsed |\?\s.*\[no test files\]",
+    r"(?:Snapshots|Time): |Ran all test suites|Start at |Duration ",
+)
+_STOPPED = _any_of(
+    r"Traceback \(most recent call last\)|Segmentation fault|Killed$|panic: |Exception in thread ",
+    r"Found \d+ .*\(errors prevented further checking\)|Oops! Something went wrong|INTERNALERROR>",
+    r"!+ (?:stopping after|Interrupted|KeyboardInterrupt)|compilation terminated|error: cannot (?:format|parse) ",
+    r"(?:warning|error): Failed to (?:lint|parse|read) ",
+)
+_LEFT_OUT = _any_of(
+    r"(?i:too many errors)|Diagnostics not shown|diagnostics exceeds the|only showing the first \d",
+    r"Skipping most remaining errors|Result is limited to the first|were hidden, use --max-",
+    r"(?i:^\W*(?:and )?\d+ (?:more|further|additional) (?:errors?|warnings?|issues?|problems?|findings?))",
+    r"(?i:^\W*(?:output|results?) (?:is |was |were )?truncated)",
+)
+_COUNT = _any_of(
+    r"Found \d+ errors? \(\d+ fixed, (\d{1,9}) remaining",
+    r"(?:Found|Summary:) (\d{1,9}) (?:errors?|diagnostics?|issues?)\b",
+    r"[✖⚠\u00d7] (\d{1,9}) problems?|(\d{1,9}) (?:problems?|errors?|warnings?|issues?:)$",
+    r"(\d{1,9}) errors?, \d+ warnings?|\d+ files? inspected, (\d{1,9}) offenses?",
+    r"(?:=+ |Tests:? +)?(\d{1,9}) (?:failed|failing)\b|(\d{1,9}) files? would be reformatted",
+    r"(\d{1,9}) (?:Warning|Error)\(s\)|Tests run: \d+, Failures: (\d{1,9})|error: .* due to (\d{1,9}) previous",
+    r"test result: FAILED\. \d+ passed; (\d{1,9}) failed|\d+ examples?, (\d{1,9}) failures?",
+)
+# A finding in some other layout: a place, a row under a file's name, a bare error, or the start of another format.
+_LIKE_A_FINDING = _any_of(
+    r"\w\.[A-Za-z]\w{0,9}+(?::\[?\d|[(\[]\d+(?:, ?\d+)?[)\]]|\"?[:,]? \(?line \d|: \(\d)",
+    r"^(?:--> |\d+:\d+\s|\[?\{\"|\[$|<\?xml|@@ -\d|\^-+\^? SC\d|not ok \d|\d+┆|FAILED [^(]|--- FAIL)",
+    r"^(?:[\w./+-]++: )?(?:fatal )?error(?:\[\w+\])?: |^[\w./\\-]+\.[a-z]{1,5}: (?!In |At |note: |OK$)\S",
+)
+# Summaries and context, which only look like that.
+_HARMLESS = _any_of(
+    r"In file included from |from \S+:\d+(?::\d+)?[,:]$|inlined from |\S+:\d+(?::\d+)?: +(?:recursively )?required ",
+    r"In .+ line \d+:$|E {3}|\S+ note: (?:In module imported|\.\.\. from) here|\S+ information: Active checkers",
+    r"Found \d+ errors? in |\d+ +\S+:\d+$|\S+:\d+:\d+$|rspec \./",
+    r"g?make(?:\[\d+\])?: |test \S+ - .*\(line \d+\) \.\.\. ",
+    r"error: (?:aborting due to|could not compile|test failed|Recipe |\d+ targets? failed)|Failed to execute goal ",
+    r"(?:FAILED|ERROR|SKIPPED|XFAIL) (?:\[\d+\] )?\S+\.py\b|Download(?:ing|ed) |[^:]*(?::\s)?https?://\S+$",
+)
+
+
+def gaps(others: Iterable[Numbered], accounted: int) -> Iterator[str]:
+    """Why the *accounted* findings may not be all."""
+    for number, whole in others:
+        row = whole.strip()[:_LONGEST_ROW]
+        if _STOPPED.match(row):
+            yield f"The tool stopped early. {quoted(number, row)}"
+        elif _LEFT_OUT.search(row):
+            yield f"The tool left findings out. {quoted(number, row)}"
+        elif count := _COUNT.match(row):
+            if int(count[count.lastindex or 0]) > accounted:
+                yield f"The tool counts more findings than the {accounted} that were read. {quoted(number, row)}"
+        elif _LIKE_A_FINDING.search(row) and not _HARMLESS.match(row):
+            yield f"Line {number} looks like a finding, in a layout that is not known: {excerpt(row, 100)}"
+
+
+def says_some_are_left_out(message: str) -> bool:
+    """Compilers say so in the shape of a finding or a note."""
+    return message.startswith(("too many errors", "(Skipping most remaining errors"))
+
+
+def unexplained(others: Sequence[Numbered]) -> Numbered | None:
+    """For a text with no finding: the row that keeps it from being a clean run, which ends by saying so."""
+    rows = [(number, row.strip()[:_LONGEST_ROW]) for number, row in others]
+    ending = next((each for each in reversed(rows) if not _TRAILER.match(each[1])), rows[0] if rows else (1, ""))
+    return None if _CLEAN.match(ending[1]) else ending
+
+
+def quoted(number: int, row: str) -> str:
+    return f"Line {number} is: {excerpt(row, 100)}"

@@ -1,0 +1,55 @@
+"""Finds a failed test's own line among the frames of its trace."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gh_address_cr_producers.formats.tree import Tree
+
+_FILE = r"(?P<path>(?:file:/*)?(?:[A-Za-z]:[\\/])?[^\s:()\"'<>=]{1,500}\.[A-Za-z]\w{0,9})"
+_LINE = r"(?P<line>\d{1,9})"
+_FRAMES = [
+    re.compile(frame)
+    for frame in (
+        rf'File "(?P<path>[^"]+)", line {_LINE}',  # Python
+        rf"file {_FILE}, line {_LINE}",  # A missing pytest fixture
+        rf"(?:at )?(?:[\w.@-]*+/)*+(?P<method>[\w$.]++)[^(]*+\({_FILE}:{_LINE}\)",  # The JVM
+        rf"at [^)]*+\) in (?P<path>.+):line {_LINE}",  # .NET
+        rf"at [^(]*+\((?P<path>[^()]+):{_LINE}:\d+\)",  # JavaScript
+        rf"(?:(?:at|\u276f|#|Location|Error Trace:)\s++(?:[\w.]+ )?)?{_FILE}:{_LINE}(?![\w.])",
+        rf"(?:thread '[^']*+'(?: \(\d+\))? panicked|[\w.$]++) at {_FILE}:{_LINE}",  # Rust, Gradle
+    )
+]
+_FOREIGN = re.compile(
+    r"(?:site|dist)-packages|node_modules|/lib/python|/go/src/(?:testing|runtime)/|/gems/|/vendor/|^/rustc/|^<|^node:"
+    r"|^(?:javax?|jdk|sun|junit|kotlin|scala|org/(?:junit|testng|opentest4j|assertj|hamcrest|mockito|gradle))/"
+)
+_LIKE_A_TEST = re.compile(r"test|spec", re.I)
+_LONGEST_ROW = 1000
+
+
+class Frame(NamedTuple):
+    path: str
+    line: int | None
+
+    @property
+    def stem(self) -> str:
+        return self.path.replace("\\", "/").rpartition("/")[2].partition(".")[0]
+
+
+def place_of_test(trace: Iterable[str], names: str, tree: Tree) -> Frame | None:
+    """The first frame in the file that the test's *names* mention, else in any test, else in the project."""
+    frames = [frame for frame in _frames(trace) if not _FOREIGN.search(frame.path.replace("\\", "/"))]
+    words = set(re.findall(r"[\w-]+", names))
+    own = [frame for frame in frames if frame.stem in words]
+    tests = [frame for frame in frames if _LIKE_A_TEST.search(frame.path.rpartition("/")[2])]
+    best = next(iter(own or tests or frames), None)
+    return best and best._replace(path=tree.completed(best.path))
+
+
+def _frames(trace: Iterable[str]) -> Iterator[Frame]:
+    for row in trace:
+        row = row.strip()[:_LONGEST_ROW]
+        if found := next(filter(None, (frame.match(row) for frame in _FRAMES)), None):
+            package = found.groupdict().get("method", "").split(".")[:-2]
+            yield Frame("/".join([*package, found["path"]]), int(found["line"]))
