@@ -7,7 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from gh_address_cr import api
 from gh_address_cr.api import Finding, Marker, OutgoingReview, Suggestion, find_markers
+from gh_address_cr_github import client
 from gh_address_cr_sinks.github import GitHubSink, comments
 from harness import FILE, User, source
 from standins.github import Fault, json_answer
@@ -83,6 +85,23 @@ def test_anchor_that_github_refuses_sends_the_findings_to_the_body(user, send):
     user.twin.intercept = lambda request: refusal if request.is_write and "RIGHT" in str(request.body) else None
     assert send(finding(line=10)) == ["summary", "1"]
     assert f"`{FILE}:10`" in user.pull.reviews[0].body and not user.pull.threads
+
+
+TOO_HEAVY = {"type": "RESOURCE_LIMITS_EXCEEDED", "message": "Resource limits for this query exceeded.", "path": ["m0"]}
+
+
+@pytest.mark.parametrize(
+    "refusal", [json_answer(200, {"data": {"m0": None}, "errors": [TOO_HEAVY]}), (413, {}, b""), Fault.ERROR_BEFORE]
+)
+def test_review_that_is_too_large_goes_out_in_parts(user, monkeypatch, refusal):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    monkeypatch.setattr(client, "RULES", api.RateRules())
+    user.twin.intercept = lambda request: refusal if str(request.body).count("RIGHT") > 12 else None
+    session = api.open_session(*user.target, app=api.App(env=user.env, cwd=user.cwd))
+    data = json.dumps([{"title": f"Problem {n}.", "body": "Details", "path": FILE, "line": 10} for n in range(30)])
+    api.review(session, ["input"], api.ReviewSettings(options={"data": data.encode()}, sink="github"))
+    assert len(user.pull.threads) == 30 and {review.state for review in user.pull.reviews} == {"COMMENTED"}
+    assert [public(user.pull).count(f"Problem {n}.") for n in range(30)] == [1] * 30
 
 
 @pytest.mark.parametrize("place", range(2))

@@ -13,22 +13,23 @@ from typing import Any, Literal, TypeAliasType, Union, get_args, get_origin
 import attrs
 
 from gh_address_cr.forge.causes import Cause
+from gh_address_cr.forge.messages import one_reading
 
 _MISREADINGS = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError)
 _OFFLINE = ("parse", "repository")  # They send no request.
 _SCALARS = (str, int, bool, NoneType)
+_guarded_already: set[object] = set()  # A subclass inherits them.
 
 
 def guards_reads[T: type](cause: Cause) -> Callable[[T], T]:
     """A class decorator that guards each public method of a provider."""
 
     def decorate(provider: T) -> T:
-        for owner in reversed(provider.__mro__):
-            for name, method in list(vars(owner).items()):
-                if isinstance(method, FunctionType) and not name.startswith("_") and name not in _OFFLINE:
-                    plain = getattr(method, "unguarded", method)  # A base class may be guarded too.
-                    setattr(provider, name, guarded := _guarded(plain, cause, is_write=False))
-                    vars(guarded)["unguarded"] = plain
+        members = {name: each for owner in reversed(provider.__mro__) for name, each in vars(owner).items()}
+        for name, method in members.items():
+            is_reading = isinstance(method, FunctionType) and not name.startswith("_") and name not in _OFFLINE
+            if is_reading and method not in _guarded_already:
+                setattr(provider, name, _guarded(method, cause, is_write=False))
         return provider
 
     return decorate
@@ -54,10 +55,11 @@ def _guarded[**P, T](method: Callable[P, T], cause: Cause, *, is_write: bool) ->
 
     @wraps(method)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> Any:
-        with translating():
+        with translating(), one_reading():
             result = method(*args, **kwargs)
             return one_by_one(result) if isinstance(result, GeneratorType) else _checked(result)
 
+    _guarded_already.add(guarded)
     return guarded
 
 

@@ -1,7 +1,10 @@
 """A request and its response, and the bounds on them. It does not load the HTTP library."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -9,7 +12,21 @@ from gh_address_cr.forge.causes import TOO_LARGE, Cause
 
 MOST_BYTES = 50_000_000  # Of one answer, unpacked.
 MOST_JSON_VALUES = 2_000_000  # `{},` is three bytes to send and seventy to hold.
+MOST_READING_BYTES = 250_000_000  # Of all the JSON of one reading, which holds its pages together.
+MOST_READING_VALUES = 5_000_000
 PARALLEL_READS = 12
+
+_read_so_far: ContextVar[Counter[str] | None] = ContextVar("read_so_far", default=None)
+
+
+@contextmanager
+def one_reading() -> Iterator[None]:
+    """Bound the JSON that the block parses, over all its answers."""
+    token = _read_so_far.set(_read_so_far.get() or Counter())
+    try:
+        yield
+    finally:
+        _read_so_far.reset(token)
 
 
 class Request(NamedTuple):
@@ -64,8 +81,12 @@ class Response:
 
     def _parsed(self) -> Any:
         host, is_write = host_of(self.request.url), self.request.is_write and self.ok
-        if sum(map(self.content.count, (b"{", b"[", b","))) > MOST_JSON_VALUES:
+        if (values := sum(map(self.content.count, (b"{", b"[", b",")))) > MOST_JSON_VALUES:
             raise TOO_LARGE.failure(f"The answer of {host} has over {MOST_JSON_VALUES:,} values.", is_write=is_write)
+        if (so_far := _read_so_far.get()) is not None:
+            so_far.update(bytes=len(self.content), values=values)
+            if so_far["bytes"] > MOST_READING_BYTES or so_far["values"] > MOST_READING_VALUES:
+                raise TOO_LARGE.failure(f"The pages of {host} are too large to hold together.", is_write=is_write)
         try:
             return json.loads(self.text.removeprefix("\ufeff"))
         except ValueError, RecursionError:
