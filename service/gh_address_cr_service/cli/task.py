@@ -6,7 +6,7 @@ import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
-lazy from gh_address_cr.api import Failure
+lazy from gh_address_cr.api import Failure, PlainComposer, place_text
 lazy from gh_address_cr_service.service import Service
 lazy from gh_address_cr_service.tasks.flow import accept_task, cancel_task, create_task, run_task
 lazy from gh_address_cr_service.tasks.records import Task, Verdict, converter, list_tasks, load_task, workspace_of
@@ -150,12 +150,10 @@ def _show(invocation: Invocation, service: Service, subject: Task) -> None:
 
 
 def _verdict(verdict: Verdict) -> list[str]:
-    def place(path: str, line: int | None) -> str:
-        return f" ({path}{f':{line}' if line else ''})" if path else ""
-
+    place = f" ({place_text(verdict.path, verdict.line)})" if verdict.path else ""
     return [
         f"Verdict: {verdict.verdict}\n{verdict.summary}",
-        *(f"{f.severity or '-'} {f.title}{place(f.path, f.line)}\n{f.body}".strip() for f in verdict.findings),
-        (verdict.cause or verdict.path) and f"Likely cause{place(verdict.path, verdict.line)}: {verdict.cause}",
+        *map(PlainComposer().unsigned, verdict.findings),
+        (verdict.cause or verdict.path) and f"Likely cause{place}: {verdict.cause}",
         "\n".join(f"Missing: {entry}" for entry in verdict.missing),
     ]
