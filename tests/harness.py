@@ -24,6 +24,14 @@ def item(thread):
     return f"github-thread:{thread.node_id}"
 
 
+def install_plugin(site, name, code):
+    """Leaves one module in the folder *site* as pip would."""
+    (site / f"{name}.py").write_text(code, encoding="utf-8")
+    (record := site / f"{name}-1.0.dist-info").mkdir()
+    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n", encoding="utf-8")
+    (record / "entry_points.txt").write_text(f"[gh_address_cr]\n{name} = {name}\n", encoding="utf-8")
+
+
 class Done(subprocess.CompletedProcess):
     @property
     def json(self):

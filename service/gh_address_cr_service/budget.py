@@ -1,7 +1,8 @@
 """What models have used today, for each pull request and each repository, against the daily caps."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import attrs
@@ -67,6 +68,7 @@ class Allowance:
 
     def __init__(self, service: Service, repository: str, pull: str = "", own: Budget | None = None) -> None:
         self._service, self._repository, self._pull = service, repository, pull
+        self._has_answered = False  # Until a model has, a review has cost nothing and does not count.
         budgets = filter(None, (own, repository_budget(service, repository)))
         self._tightest = min(budgets, key=lambda budget: budget.tokens_left)
         self.tokens = min(self._tightest.tokens_left, Bounds().max_tokens)
@@ -75,26 +77,30 @@ class Allowance:
         """For the AI reviewer."""
         return {"max_tokens": max(self.tokens, 1)}
 
-    def begin_review(self) -> None:
-        """Count it before it runs, so that reviews side by side cannot pass the cap. It raises at the cap."""
-        with self._service.database.transaction(f"spending/{self._repository}") as connection:
+    @contextmanager
+    def reviewing(self) -> Iterator[None]:
+        """Count one review, or raise at the cap. It counts at once, so that those side by side cannot pass it."""
+        with self._transaction() as connection:
             if cap := repository_budget(self._service, self._repository).reached:
                 raise capped(cap)
             self._add(connection, reviews=1)
+        try:
+            yield
+        finally:
+            if not self._has_answered:
+                with self._transaction() as connection:
+                    self._add(connection, reviews=-1)
 
-    def spend(self, usage: Mapping[str, float], *, reviews: int = 0) -> None:
+    def spend(self, usage: Mapping[str, float]) -> None:
+        self._has_answered |= bool(usage.get("output_tokens"))
         tokens = int(usage.get("input_tokens", 0) + usage.get("output_tokens", 0))
-        with self._service.database.transaction(f"spending/{self._repository}") as connection:
-            self._add(connection, reviews, tokens)
+        with self._transaction() as connection:
+            self._add(connection, tokens=tokens)
             connection.execute(count(pulls, tokens=tokens).filter_by(key=self._pull))
 
-    def fail_review(self, failure: Failure) -> None:
-        """Settle a review that began and gave nothing. One that cost nothing is not counted.
-
-        If the day's tokens were the cause, it raises that, with the number that was `too_few`.
-        """
-        usage = failure.details.get("usage", {})
-        self.spend(usage, reviews=0 if usage.get("output_tokens") else -1)
+    def settle(self, failure: Failure) -> None:
+        """Spend what a failed review used. If the day's tokens were `too_few` for it, raise that instead."""
+        self.spend(failure.details.get("usage", {}))
         if self.ran_out(failure):
             raise capped(self._tightest.token_cap).but(details={"too_few": self.tokens}) from failure
 
@@ -103,7 +109,10 @@ class Allowance:
         is_ours = self.tokens < Bounds().max_tokens
         return is_ours and (failure.kind, failure.waiting_on) == (FailureKind.TOO_LARGE, "model")
 
-    def _add(self, connection: sa.Connection, reviews: int, tokens: int = 0) -> None:
+    def _transaction(self) -> AbstractContextManager[sa.Connection]:
+        return self._service.database.transaction(f"spending/{self._repository}")
+
+    def _add(self, connection: sa.Connection, reviews: int = 0, tokens: int = 0) -> None:
         update = count(spending, reviews, tokens).filter_by(repository=self._repository)
         if not connection.execute(update).rowcount:
             connection.execute(spending.insert().values(repository=self._repository))

@@ -1,8 +1,9 @@
 import os
+from functools import partial
 
 import pytest
 
-from harness import Terminal
+from harness import Terminal, install_plugin
 
 
 @pytest.fixture
@@ -23,12 +24,4 @@ def developer(tmp_path, site):
 
 @pytest.fixture
 def install(site):
-    """Installs one module as a plugin, as pip would leave it."""
-
-    def module(name, code):
-        (site / f"{name}.py").write_text(code, encoding="utf-8")
-        (record := site / f"{name}-1.0.dist-info").mkdir()
-        (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n", encoding="utf-8")
-        (record / "entry_points.txt").write_text(f"[gh_address_cr]\n{name} = {name}\n", encoding="utf-8")
-
-    return module
+    return partial(install_plugin, site)

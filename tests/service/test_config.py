@@ -44,6 +44,21 @@ def test_a_fault_names_its_place(text, words):
     assert words in raised.value.message and raised.value.message.startswith(str(PATH))
 
 
+def test_every_fault_is_listed_with_its_key():
+    text = (
+        f"concurrency = 0\n[provider]\nforge = 1\n{LANE}paths = ['a', 2]\nmatch = 'most'\n[[repository]]\nsync = true"
+    )
+    with pytest.raises(Failure) as raised:
+        parse_config(text, PATH)
+    assert {each["key"]: each["reason"] for each in raised.value.details["problems"]} == {
+        "concurrency": "it must be a whole number from 1 to 1,000,000,000",
+        "provider.forge": "it must be a table",
+        "repository[0].lane[0].match": "it must be one of any, all",
+        "repository[0].lane[0].paths[1]": "it must be text in quotes",
+        "repository[1].name": "it is missing",
+    }
+
+
 KEYS = "github tasks repository lane reviewer name models adapter token_file app_id sandbox database_url title command"
 VALUES = st.recursive(
     st.one_of(st.booleans(), st.integers(-1, 2**40), st.floats(), st.text("a/~[:\0", max_size=4)),

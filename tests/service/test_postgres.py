@@ -8,7 +8,7 @@ from gh_address_cr_service.postgres_store import PostgresStore
 from harness import FILE, source
 from operator_kit import LINTED, MODELLED, eventually, reviews
 from standins.launchpad import TARGET, LaunchpadTwin
-from standins.model import submit
+from standins.model import finding, reviewer, submit
 
 
 def test_three_workers_review_each_of_100_heads_once_although_one_is_killed(operator, postgres):
@@ -61,6 +61,14 @@ def test_the_store_keeps_the_cores_promises(postgres, tmp_path):
         assert not taken
     assert "a/pr-1.damaged" in log.set_aside() and log.read(0) == []
     database.engine.dispose()
+
+
+def test_a_password_that_is_a_common_word_stays_in_a_review(operator, model, repo, postgres):
+    pull = repo.add_pull({FILE: source()})
+    model.script = reviewer(finding(FILE, 3, "value_3 = load(3, 0)", "Not postgres://me:postgres@db but postgres"))
+    operator.configure(MODELLED, database_url=postgres.new_database().replace("service@", "service:postgres@"))
+    operator.once()
+    assert "postgres://me:[redacted]@" in (body := pull.threads[0].comments[0].body) and "but postgres" in body
 
 
 def test_a_database_that_is_away_is_named_without_its_password(operator):

@@ -11,7 +11,7 @@ import pytest
 from gh_address_cr.api import Failure
 from gh_address_cr_service.sandbox import Sandbox
 from harness import FILE, PROGRAM
-from operator_kit import LINTED, LINTER, reviews
+from operator_kit import LINTED, LINTER, eventually, reviews
 
 PROBE = """\
 import json, os, pathlib, socket, sys
@@ -35,6 +35,11 @@ seen = {
 }
 print(json.dumps([{"title": "Probe", "body": json.dumps(seen), "path": "src/app.py", "line": 1}]))
 """
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "state=", "-p", str(pid)], capture_output=True).stdout.strip()
+    return state not in (b"", b"Z")
 
 
 def program(path, text):
@@ -94,12 +99,19 @@ def test_time_and_memory_are_limited(tmp_path, bubblewrap, kind):
         sandbox.run([sys.executable, "-c", several], tmp_path)
 
 
+def test_with_no_sandbox_a_command_keeps_its_exit_code_and_leaves_nothing_running(tmp_path):
+    done = Sandbox(kind="none").run(["sh", "-c", "sleep 600 & echo $!; exit 3"], tmp_path)
+    assert (done.returncode, done.stderr) == (3, b"")
+    eventually(lambda: not is_running(int(done.stdout)))
+
+
 def test_bubblewrap_works_for_an_ordinary_user_and_shows_no_file_for_being_named(bubblewrap):
     code = """
 import os, pathlib, tempfile
 from gh_address_cr_service.sandbox import choose_sandbox
-os.setuid(os.getuid() or 65534)
 os.environ["PATH"] = os.defpath
+choose_sandbox("bubblewrap")  # It loads what is imported lazily, since Python may live where only root can read.
+os.setuid(os.getuid() or 65534)
 with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as private:
     argv = ["sh", "-c", 'id -u > me; cat me -; ls "$0"', private.name]
     done = choose_sandbox("bubblewrap").run(argv, pathlib.Path(folder), stdin=b"given")

@@ -98,19 +98,18 @@ def ask_model(errand: Errand) -> None:
     allowance = Allowance(errand.service, errand.submission.repository)
     options = setup.config.model_options(watched, errand.assignment.agent_words) | allowance.options()
     options |= {"extra_instructions": errand.assignment.instructions, "cancelled": errand.is_cancelled}
-    allowance.begin_review()
-    errand.start()
     # A ledger of its own, or `watch` would post these findings with its next review.
-    with tempfile.TemporaryDirectory(prefix="lane-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="lane-", ignore_cleanup_errors=True) as folder, allowance.reviewing():
+        errand.start()
         session = Session(setup.app_with(store=SqliteStore(Path(folder))), source.target)
         try:
             result = review(session, ["ai"], ReviewSettings(options=options))
         except Failure as failure:
-            allowance.fail_review(failure)
+            allowance.settle(failure)
             if failure.details.get("usage", {}).get("output_tokens"):
                 raise Final(failure.code, str(failure)) from failure
             raise
-    allowance.spend(result.usage)
+        allowance.spend(result.usage)
     reason = excerpt(f"It abstained: {' '.join(result.problems.values()) or result.summary}", 1000)
     errand.finish(review=_review_text(result), status=_STATUS_OF_VERDICT.get(str(result.verdict), ""), reason=reason)
 

@@ -1,10 +1,12 @@
 """Reads a pull request, and puts it to its repository's lanes."""
 
 import attrs
+import sqlalchemy as sa
 
 from gh_address_cr.api import Change, Failure, KnowsMembers, Repository, Target, bad_input, digest, excerpt
 from gh_address_cr_service.lanes.rules import Facts, Route, route
 from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import pulls, submissions
 
 MOST_FILES = 3000
 MOST_LABELS = 100
@@ -48,9 +50,12 @@ class Routing:
 def target_of(service: Service, text: str) -> Target:
     words = text.split() if "://" in text else text.replace("#", " ").split()
     # A short name means the configured repository, whatever other forge would take it too.
-    forges = {home.name.lower(): home.provider for home, _ in service.setup.repositories.values()}
-    provider = forges.get(words[0].lower()) if words else None
-    if (target := words and service.setup.app.recognise(words, provider)) and target.repository.host:
+    homes = {home.name.lower(): home for home, _ in service.setup.repositories.values()}
+    home = homes.get(words[0].lower()) if len(words) == 2 else None
+    if home and (url := _known_url(service, home, words[1])):
+        words = [url]
+    target = words and service.setup.app.recognise(words, home.provider if home else None)
+    if target and target.repository.host:
         return target
     message = f"{excerpt(text, 200)!r} is not the URL of a pull request."
     raise bad_input("INVALID_URL", message, "Give one such as https://github.com/OWNER/REPO/pull/12.")
@@ -83,6 +88,12 @@ def not_open(change: Change) -> Failure:
     return Failure(
         "PULL_REQUEST_NOT_OPEN", message, "Reopen it first." * (change.state == "closed"), waiting_on="lanes"
     )
+
+
+def _known_url(service: Service, home: Repository, number: str) -> str | None:
+    """So that a name that we print can be typed, even where the forge itself takes only URLs."""
+    queries = (sa.select(table.c.url).filter_by(repository=home.key, number=number) for table in (submissions, pulls))
+    return next((row.url for query in queries for row in service.database.rows(query)), None)
 
 
 def _incomplete(target: Target, why: str, remedy: str) -> Failure:

@@ -4,6 +4,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 
 import attrs
 import sqlalchemy as sa
@@ -96,8 +97,6 @@ class _Review:
         if any(key.startswith(self._key) for key in session.read().snapshot.posted_markers()):
             is_known = self._pull.reviewed_head == self._pull.head
             return self._end("reviewed") if is_known else self._end_reviewed("reviewed")
-        if watched.models and not self._kept(session, "ai"):
-            self._allowance.begin_review()
         has_sink = isinstance(app.sinks.get(session.provider.name), SendsReviews)
         rules = {"require_instructions": True, "cancelled": self._is_cancelled, "scratch": tempfile.gettempdir()}
         settings = ReviewSettings(
@@ -108,7 +107,9 @@ class _Review:
             key=self._key,
             may_approve=watched.approve,
         )
-        result = review(session, [producer.name for producer in producers], settings)
+        needs_model = watched.models and not self._kept(session, "ai")
+        with self._allowance.reviewing() if needs_model else nullcontext():
+            result = review(session, [producer.name for producer in producers], settings)
         delivery = result.delivery or Delivery(sink="", refused=(_NO_SINK,))
         print_plan(delivery.output)
         self._service.database.write(count(pulls, reviews=1).filter_by(key=self._pull.key))
@@ -127,8 +128,7 @@ class _Review:
                 report = producer.produce(request)
         except Failure as failure:
             self._faults.append(failure)
-            if producer.name == "ai":
-                self._allowance.fail_review(failure)
+            self._allowance.settle(failure)
             raise
         self._allowance.spend(report.usage)
         self._check(request.source.snapshot)

@@ -5,11 +5,7 @@ import click
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import open_service, service_options
 from gh_address_cr_service.cli.lanes.options import USER_VARIABLE, WHO, as_option, lane_option, note_option
-lazy from gh_address_cr_service.lanes import (
-    naming,
-    reports,
-    tool,
-)
+lazy from gh_address_cr_service.lanes import naming, reports, tool
 
 
 @click.command()

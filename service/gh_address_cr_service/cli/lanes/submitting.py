@@ -6,14 +6,7 @@ lazy import attrs
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import open_service, service_options
 from gh_address_cr_service.cli.lanes.options import as_option, lane_option, note_option, url_argument
-lazy from gh_address_cr_service.lanes import (
-    documents,
-    flow,
-    handover,
-    naming,
-    records,
-    routing,
-)
+lazy from gh_address_cr_service.lanes import documents, flow, handover, naming, records, routing
 
 
 @click.command()

@@ -4,9 +4,7 @@ import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
 from gh_address_cr_service.cli import columns, moment, open_service, service_options
-lazy from gh_address_cr_service.lanes import (
-    people,
-)
+lazy from gh_address_cr_service.lanes import people
 
 
 @click.command()
