@@ -1,6 +1,7 @@
 """Durable work, on DBOS. A job is a name and its arguments, and is safe to run again after a crash."""
 
 import itertools
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,6 +13,7 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, EnqueueOptions, WorkflowSerializationFormat
+from dbos import error as dbos_errors
 
 from gh_address_cr import PROGRAM
 from gh_address_cr_service.database import Database, is_outage
@@ -64,6 +66,7 @@ class Jobs:
     def __init__(self, database: Database) -> None:
         self._database = database
         capture_libraries()
+        logging.getLogger("dbos").addFilter(_is_worth_logging)
         DBOS.migrate(self._database.url)
         self._client = DBOSClient(
             system_database_engine=self._database.engine, application_name=PROGRAM, retry_connection_errors=False
@@ -186,6 +189,11 @@ class Jobs:
             if taken := attempt.enter_context(self._database.try_lock(name)):
                 self._held.push(attempt.pop_all())
         return taken
+
+
+def _is_worth_logging(record: logging.LogRecord) -> bool:
+    """DBOS reports it as an error when a job that we have cancelled ends."""
+    return not (record.exc_info and isinstance(record.exc_info[1], dbos_errors.DBOSAwaitedWorkflowCancelledError))
 
 
 def current_job() -> str:

@@ -9,7 +9,7 @@ import typing
 import pytest
 
 from gh_address_cr import hookspecs
-from gh_address_cr.plugins import producers, providers, sinks
+from gh_address_cr.plugins import producers, providers, serving, sinks
 from harness import FILE, ROOT, source
 
 MANUAL = (ROOT / "plugins.md").read_text(encoding="utf-8")
@@ -46,6 +46,10 @@ def test_the_tutorial_works_as_written(developer):
 
 
 def test_the_reference_names_every_hook_and_protocol():
+    for name, each in vars(serving).items():
+        if typing.is_protocol(each) and each.__module__ == serving.__name__:
+            [row] = [line for line in MANUAL.splitlines() if line.startswith(f"| `{name}` |")]
+            assert all(f"`{method}(" in row for method in typing.get_protocol_members(each))
     hooks = [f"def {name}(" for name in vars(hookspecs) if name.startswith("gh_address_cr_")]
     found = [(module, each) for module in (producers, providers, sinks) for each in vars(module).values()]
     abilities = [each for module, each in found if typing.is_protocol(each) and each.__module__ == module.__name__]

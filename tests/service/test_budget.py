@@ -53,4 +53,4 @@ def test_status_says_why_there_is_no_review_and_remembers_one_after_the_merge(op
     assert (closed["state"], closed["reason"], last["head"], last["findings"]) == ("closed", None, merged.head_sha, 1)
     assert last["url"].startswith(closed["url"])
     assert status["repositories"][0]["reviews_today"] == 1  # The model that failed cost nothing.
-    print(operator.run("watch status").stdout)
+    assert f"{merged.head_sha[:7]}, 1 finding\n" in operator.run("watch status").stdout

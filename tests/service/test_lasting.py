@@ -19,7 +19,7 @@ def test_a_push_ends_the_stalled_fetch_of_the_old_head(operator, twin, repo):
     twin.intercept = stall_once
     operator.configure(LINTED, poll_seconds=0.2, concurrency=1)
     try:
-        with operator.watching():
+        with operator.watching() as watch:
             eventually(stalled.is_set)
             assert operator.states() == ["reviewing"]
             pull.push({FILE: source(1)})
@@ -27,6 +27,7 @@ def test_a_push_ends_the_stalled_fetch_of_the_old_head(operator, twin, repo):
     finally:
         release.set()
     assert [review.commit for review in reviews(pull)] == [pull.head_sha]
+    assert '"level":"error"' not in watch.log()
 
 
 def test_the_next_worker_clears_the_checkouts_of_a_killed_one_and_of_no_other(operator, model, repo):
