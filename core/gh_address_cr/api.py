@@ -75,7 +75,7 @@ lazy from gh_address_cr.plugins.serving import (
 )
 lazy from gh_address_cr.plugins.sinks import JoinsPlans, Previews, SendsReplies, SendsReviews, Sink
 lazy from gh_address_cr.plugins.source import Source
-lazy from gh_address_cr.policy.gate import Blocker, Demands
+lazy from gh_address_cr.policy.verdict import Blocker, Demands
 lazy from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
 lazy from gh_address_cr.prove.proving import GateReport, GateRequest, final_gate, gate, gate_stack
 lazy from gh_address_cr.prove.verifying import Claim, Verification, read_claim, verify

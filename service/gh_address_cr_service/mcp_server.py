@@ -34,6 +34,7 @@ class _Address(_Arguments):
     """List the review feedback on a pull request that needs an answer. Each item has an alias, such as T1."""
 
     lean: bool = Field(False, description="Leave out the texts and files.")
+    ignore_checks: bool = Field(False, description="Leave checks out.")
 
 
 class _Answer(_Arguments):
@@ -59,9 +60,11 @@ class _Answer(_Arguments):
 class _FinalGate(_Arguments):
     """Read the forge afresh, and prove that all feedback has been handled. It has passed only if `exit_code` is 0."""
 
-    require_checks: bool = Field(False, description="Every check must have finished, green.")
-    require_required_checks: bool = Field(False, description="Every required check must have.")
-    ignore_checks: bool = Field(False, description="Pass even if a required check has failed.")
+    require_checks: bool = Field(False, description="Judge every check, required or not. One must really pass.")
+    require_required_checks: bool = Field(False, description="At least one required check must really pass.")
+    ignore_checks: bool = Field(False, description="Leave checks out.")
+    allow_pending: bool = Field(False, description="Pass while checks still run, or the merge state is unknown.")
+    require_mergeable: bool = Field(False, description="Fail while a person must act, as for a missing approval.")
     require_verified: bool = Field(False, description="Refuse fixes whose validation was only reported.")
     stack: bool = Field(False, description="Gate each layer of the stack up to this one.")
 

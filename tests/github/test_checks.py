@@ -1,7 +1,9 @@
 import pytest
 
+from gh_address_cr.api import Checks
 from harness import FILE, User, source
-from standins.github import Check, json_answer
+from standins.github import Check, graph_checks, json_answer
+from standins.github.state import Refusal
 
 EARLY, LATE = "2027-01-01T10:00:00Z", "2027-01-01T11:00:00Z"
 IN_ACTIONS = {"GITHUB_RUN_ID": "77", "GITHUB_JOB": "gate", "GITHUB_WORKFLOW": "CI", "RUNNER_NAME": "runner 2"}
@@ -30,7 +32,7 @@ def test_latest_run_counts_for_each_name_and_event(user, read):
         ("kinds", "skipped"),
         ("queued", "pending"),
         ("rerun", "pass"),
-        ("stale", "pending"),
+        ("stale", "fail"),
     ]
 
 
@@ -58,16 +60,79 @@ def test_required_checks_come_from_rulesets_and_protection_of_the_trunk(twin):
     top.gate("--require-required-checks").ok()
 
 
-def test_only_the_gate_reads_rulesets_and_a_plan_without_them_has_no_rules(user):
-    user.pull.repo.ruleset_checks = None
-    user.run("address").ok()
-    user.gate().ok()
-    assert [request.method for request in user.twin.requests] == ["POST", "POST", "GET"]
+def refuse_fields(twin, fields, otherwise=lambda request: None):
+    """Answer as a server whose schema lacks these fields, wherever a query holds the text beside them."""
+
+    def intercept(request):
+        unknown = [field for field, text in fields.items() if text in str(request.body)]
+        messages = (f"Field '{field}' doesn't exist on type 'PullRequest'" for field in unknown)
+        errors = [{"message": message, "extensions": {"code": "undefinedField"}} for message in messages]
+        return json_answer(200, {"errors": errors}) if errors else otherwise(request)
+
+    twin.intercept = intercept
+
+
+def test_rules_are_read_apart_where_the_query_cannot_hold_them(user, read):
+    user.twin.world.has_stacks = False
+    refuse_fields(user.twin, {"rules": " rules("})
+    user.pull.repo.required_checks, user.pull.repo.ruleset_checks = ["by-protection"], ["by-ruleset"]
+    assert read(rules=True).checks.unreported == ("by-protection", "by-ruleset")
+    user.pull.repo.ruleset_checks = None  # A plan without rulesets.
+    assert read(rules=True).checks == Checks(unreported=("by-protection",))
 
 
 def test_unreadable_rulesets_are_not_green(user):
-    user.twin.intercept = lambda r: json_answer(403, {"message": "Not accessible"}) if "/rules/" in r.path else None
+    def forbid(request):
+        return json_answer(403, {"message": "Not accessible"}) if "/rules/" in request.path else None
+
+    refuse_fields(user.twin, {"rules": " rules("}, forbid)
     user.gate().fails(5, "FINAL_GATE_PR_CHECKS_NOT_GREEN")
+
+
+def test_an_older_server_gives_the_checks_of_the_last_commit(user, read):
+    refuse_fields(user.twin, {"statusCheckRollup": "} } statusCheckRollup"})
+    user.pull.checks += [*(Check(f"shard {n}") for n in range(120)), Check("z", "FAILURE")]
+    snapshot = read()
+    assert (len(snapshot.checks.runs), states(snapshot)[-1], len(user.twin.requests)) == (121, ("z", "fail"), 3)
+
+
+def test_an_app_that_may_not_see_workflows_still_reads_checks(user, read, monkeypatch):
+    def refuse(*_):
+        raise Refusal(403, "Resource not accessible by integration")
+
+    monkeypatch.setattr(graph_checks.CommitChecks, "run", refuse)
+    user.pull.repo.required_checks = ["unit"]
+    user.pull.checks += [Check("unit", "FAILURE", event="push", at=EARLY), Check("unit", at=LATE)]
+    snapshot = read()
+    assert (states(snapshot), snapshot.checks.unreadable) == ([("unit", "fail"), ("unit", "pass")], None)
+
+
+@pytest.mark.parametrize("impostor", [{"app": "other", "app_id": 9}, {"commit_status": True}])
+def test_a_pinned_check_counts_only_from_its_app(user, read, impostor):
+    user.pull.repo.required_apps = {"scan": 7}
+    user.pull.checks.append(Check("scan", **impostor))
+    checks = read().checks
+    assert (checks.unreported, [run.required for run in checks.runs]) == (("scan",), [False])
+    user.pull.checks.append(Check("scan", app="scanner", app_id=7))
+    assert read().checks.unreported == ()
+
+
+def test_our_status_is_no_check_and_names_its_rerun(user, read):
+    user.pull.repo.required_checks = ["gh-address-cr"]
+    checks = read().checks
+    assert (checks.unreported, [own.check.state for own in checks.own]) == ((), ["pending"])
+    url = f"{user.pull.repo.url}/actions/runs/77"
+    user.pull.checks.append(Check("gh-address-cr", "FAILURE", commit_status=True, url=url))
+    [awaited] = user.gate().ok().json["awaited"]
+    assert awaited["command"].startswith("gh run rerun 77 --repo ")
+    user.env |= IN_ACTIONS
+    assert user.gate("--require-mergeable").ok().json["mergeable"] is True
+
+
+@pytest.mark.parametrize(("unknown_reads", "status"), [(1, "clean"), (2, "unknown")])
+def test_an_unknown_merge_state_gets_a_second_look(user, read, unknown_reads, status):
+    user.pull.mergeable_unknown = unknown_reads
+    assert read(rules=True).merge.status == status
 
 
 def test_unreadable_checks_block_only_the_gate(user):

@@ -228,3 +228,18 @@ def test_rest_reads_can_be_conditional_and_stay_on_their_host(user, open_provide
     assert client.rest("GET", "/repos/acme/widgets/pulls", headers={"If-None-Match": tag}).status_code == 304
     with pytest.raises(Failure, match="another host"):
         client.rest("GET", f"https://{user.twin.host.replace('localhost', '127.0.0.1')}/api/v3/meta")
+
+
+def test_a_pull_request_too_large_for_its_files_is_read_and_its_diff_is_not_whole(user, open_provider):
+    user.threads(1)
+    user.pull.too_large = True
+    provider = open_provider()
+    snapshot = provider.read(provider.parse(user.target), files=True)
+    assert (len(snapshot.threads), snapshot.files, len(snapshot.notes)) == (1, None, 1)
+    assert not provider.diff(snapshot).complete
+
+
+def test_copilot_is_one_actor_under_both_its_logins(user, read):
+    user.pull.add_thread(FILE, 1, "Guard this", "copilot-pull-request-reviewer[bot]").resolved_by = "Copilot"
+    user.pull.add_thread(FILE, 2, "And this").resolved_by = "Copilot"
+    assert [thread.resolved_by for thread in read().threads] == ["copilot-pull-request-reviewer[bot]", "Copilot"]

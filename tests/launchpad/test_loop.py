@@ -101,7 +101,8 @@ def test_a_missing_or_stale_diff_conflicts_and_a_prerequisite_are_said(proposal,
     proposal.fields["prerequisite_git_path"] = "refs/heads/groundwork"
     proposal.add_preview_diff(SAMPLE_DIFF, stale=True, conflicts="Conflict in greet.py\n")
     shown = member.run("address").stdout
-    assert all(words in shown for words in ("is stale", "Conflict in greet.py", "groundwork"))
+    assert all(words in shown for words in ("is stale", "B1", "in greet.py", "groundwork"))
+    member.gate().fails(5, "FINAL_GATE_BASE_NOT_MERGED")
 
 
 @pytest.mark.parametrize("access", ["anonymous", "read-only"])

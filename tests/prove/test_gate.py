@@ -75,14 +75,13 @@ def test_the_suggested_command_verifies_a_reported_fix(user):
     user.gate("--require-verified").ok()
 
 
-def test_checks_block_the_gate_by_name_but_never_address(user):
+def test_checks_block_the_gate_by_name(user):
     user.pull.repo.required_checks = ["unit", "e2e"]
     user.pull.checks += [Check("unit", "FAILURE"), Check("style", "FAILURE")]
-    assert [row["check"] for row in user.gate().json["blockers"]] == ["unit"]
-    assert [row["check"] for row in user.gate("--require-required-checks").json["blockers"]] == ["unit", "e2e"]
+    assert [row["check"] for row in user.gate("--allow-pending").json["blockers"]] == ["unit"]
+    assert [row["check"] for row in user.gate().json["blockers"]] == ["unit", "e2e"]
     assert len(user.gate("--require-checks").json["blockers"]) == 3
     user.gate("--ignore-checks").ok()
-    user.run("address").ok()
 
 
 def test_no_checks_at_all_is_not_green_when_they_are_required(user):

@@ -32,6 +32,8 @@ class RequestItem:
     alias: str | None = None
     path: str | None = None
     line: int | None = None
+    start_line: int | None = None
+    side: str | None = None  # On LEFT, the lines number the base's file.
     state: str = ""
     severity: str | None = None
     is_outdated: bool = False

@@ -12,10 +12,10 @@ from gh_address_cr.agents import DEFAULT_AGENT
 from gh_address_cr.ledger.claims import Classified, Leased, LeaseEnded
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.leases import Lease
-from gh_address_cr.policy.gate import GateVerdict
 from gh_address_cr.policy.next_step import Step, by_urgency, next_step
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.verdict import GateVerdict
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure
 
@@ -56,7 +56,7 @@ def free_step(view: View, verdict: GateVerdict) -> Step:
     taken = {lease.item: lease for lease in at_work(view, datetime.now(UTC)) if lease.agent != DEFAULT_AGENT}
     leased = {b.item.id: b.item for b in verdict.blockers if b.item and b.item.needs_decision and b.item.id in taken}
     free = tuple(blocker for blocker in verdict.blockers if not (blocker.item and blocker.item.id in leased))
-    step = next_step(view.snapshot, GateVerdict(free, verdict.advisory))
+    step = next_step(view.snapshot, attrs.evolve(verdict, blockers=free))
     if not leased or step.kind not in ("wait", "run_final_gate"):
         return step
     item = min(leased.values(), key=by_urgency)

@@ -10,8 +10,8 @@ from gh_address_cr.agents.settling import Terms
 from gh_address_cr.ledger.claims import Leased, Orchestrated
 from gh_address_cr.model.items import Standing
 from gh_address_cr.model.leases import Lease, Orchestration
-from gh_address_cr.policy.gate import Demands
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.gating import judge
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure

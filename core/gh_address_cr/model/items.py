@@ -60,6 +60,7 @@ class Item:
     newly_read: bool = False  # This listing is the first with a person's words in it, so it must print them.
     check: Check | None = None
     problem: str = ""  # What is wrong, for an item that nobody wrote.
+    command: str | None = None  # What clears that.
 
     @property
     def traits(self) -> Kind:
@@ -108,7 +109,7 @@ class Item:
         """The comments that showing it now covers. Our replies at the end stay out, so that a rerun finds them."""
         theirs = [index for index, comment in enumerate(self.comments) if self.reopened or not comment.markers]
         shown = self.comments[: theirs[-1] + 1] if theirs else ()
-        return tuple(dict.fromkeys(name for comment in shown for name in (comment.id, _wording(comment))))
+        return tuple(dict.fromkeys(name for comment in shown for name in (comment.id, wording(comment))))
 
     @property
     def unseen(self) -> tuple[Comment, ...]:
@@ -117,13 +118,13 @@ class Item:
             return ()
         covered = set(self.answer.decision.covers)
         is_out = self.answer.posted_at or self.answer.finished
-        return tuple(c for c in self.comments if not c.markers and (c.id if is_out else _wording(c)) not in covered)
+        return tuple(c for c in self.comments if not c.markers and (c.id if is_out else wording(c)) not in covered)
 
     def awaits_resolving(self, snapshot: Snapshot) -> bool:
         return self.thread is not None and snapshot.can_resolve and not self.thread.resolved
 
 
-def _wording(comment: Comment) -> str:
+def wording(comment: Comment) -> str:
     """Names a comment as it now reads. Bots edit theirs after every push, and ask for nothing new by it."""
     is_bots = comment.markers or comment.by_bot
     return comment.id if is_bots else f"{comment.id}@{digest(comment.body.split(), length=8)}"

@@ -57,3 +57,8 @@ KINDS: frozendict[ItemKind, Kind] = frozendict(
         ),
     }
 )
+
+
+def clears_by_itself(item_id: str) -> bool:
+    """Whether such an item is meant to vanish from the forge, as a failed check does once it is fixed."""
+    return any(item_id.startswith(kind.prefix) for kind in KINDS.values() if kind.blocks_until == "gone")

@@ -5,14 +5,14 @@ from functools import partial
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.model.forge import Target
+from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.output import wire
 from gh_address_cr.output.failures import render_failure
 from gh_address_cr.output.screen import blocker_line
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
-from gh_address_cr.policy.gate import Blocker, Reason
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.prove.codes import GATE_CODES
+from gh_address_cr.policy.verdict import Blocker
 from gh_address_cr.prove.efficiency import Efficiency
 from gh_address_cr.prove.gate_run import GateRun, codes_of, counts_of, layer_code
 from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
@@ -23,6 +23,8 @@ _OUR_SIDE = (FailureKind.SET_UP, FailureKind.DAMAGED, FailureKind.BUSY, FailureK
 _NO_PROOF = "This is no proof: the threads came from a snapshot file, not from the forge."
 _GUIDANCE = "Put this line in your completion report."
 _TELEMETRY = ("coverage_label", "total_events", "success_rate", "inefficiency_flags", "diagnostics")
+_MERGEABLE = {True: "yes", False: "no", None: "the forge does not say"}
+_MOVES = {Move.OURS: "ours", Move.MACHINE: "a machine's", Move.PERSON: "a person's"}
 _LAYER_ADVICE = {
     "closed": "is closed. Reopen it, or take it out of the stack.",
     "draft": "is a draft. Mark it ready for review.",
@@ -74,6 +76,8 @@ def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
         **wire.names(view.target),
         "head_sha": view.snapshot.change.head,
         "is_proof": run.is_proof,
+        "mergeable": run.mergeable,
+        "whose_move": run.move,
         "item_id": first and first.id,
         "item_kind": first and wire.item_kind(first, view.target),
         "gate_scope": "final",
@@ -82,6 +86,7 @@ def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
         "counts": run.counts,
         "check_requirement": requirement if requirement in ("all", "required") else None,
         "blockers": [_blocker_row(result, blocker) for result, blocker in blockers],
+        "awaited": [_blocker_row(result, blocker) for result in run.results for blocker in result.verdict.awaited],
         "advisory_items": [item.id for result in run.results for item in result.verdict.advisory],
         "notes": list(_notes(run)),
         "logic_validation_signals": [
@@ -95,7 +100,7 @@ def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
             if b.item and b.reasons[0] in wire.EVIDENCE_REASONS
         ],
         "reply_evidence_blockers": [
-            {"item_id": b.item.id, "thread_id": b.item.thread.id, "reason_code": GATE_CODES[b.reasons[0]][0]}
+            {"item_id": b.item.id, "thread_id": b.item.thread.id, "reason_code": b.reasons[0].code}
             for _, b in blockers
             if b.item and b.item.thread and Reason.MISSING_REPLY in b.reasons
         ],
@@ -120,12 +125,18 @@ def _text(run: GateRun, document: Json, proof: Proof) -> str:
     lines += [f"Pull request: {change.target} at {change.head[:7]}", *document["notes"]]
     if run.passed and run.is_proof:
         lines += ["Verified: 0 Unresolved Threads found", "Verified: 0 Pending Reviews found"]
-        lines += ["Verified: 0 Non-green PR Checks found"] if document["check_requirement"] else []
+        are_green = document["check_requirement"] and not run.counts["pr_checks_pending_count"]
+        lines += ["Verified: 0 Non-green PR Checks found"] if are_green else []
     if not run.passed:
         lines.append(f"Gate FAILED: {', '.join(document['failure_codes'])}")
         for result in filter(lambda result: not result.passed, run.results):
             lines += [f"In {result.view.target}:"] if run.layers else []
             lines += map(blocker_line, result.verdict.blockers)
+    for result in filter(lambda result: result.verdict.awaited, run.results):
+        lines += [f"Still awaited{f' in {result.view.target}' if run.layers else ''}:"]
+        lines += map(blocker_line, result.verdict.awaited)
+    lines.append(f"Mergeable: {_MERGEABLE[run.mergeable]}." + (f" The move is {_MOVES[run.move]}." if run.move else ""))
+    if run.move or not run.passed:
         lines.append(f"Next action: {document['next_action']}")
     if advisory := [item.name for result in run.results for item in result.verdict.advisory]:
         lines.append(f"Advisory, not blocking: {', '.join(advisory)}")
@@ -152,25 +163,25 @@ def _notes(run: GateRun) -> Iterator[str]:
 
 def _blocker_row(result: GateResult, blocker: Blocker) -> Json:
     return {
-        "reason_code": GATE_CODES[blocker.reasons[0]][0],
+        "reason_code": blocker.reasons[0].code,
         "pr_number": result.view.target.number,
         "item_id": blocker.item and blocker.item.id,
         "check": blocker.check and blocker.check.name,
-        "message": str(blocker),
-        "command": blocker.command,
-    }
+    } | wire.awaited_row(blocker)
 
 
 def _next_action(run: GateRun) -> str:
-    if run.passed:
-        return "Nothing is left to do." if run.is_proof else _NO_PROOF
+    if run.passed and not run.is_proof:
+        return _NO_PROOF
     layer = run.first_blocked
-    result = layer.gate if layer else run.selected
     if layer and layer.fault != "blocked":
-        return f"{result.view.target} {_LAYER_ADVICE[str(layer.fault)]}"
-    blocker = result.verdict.blockers[0]
-    where = f"In {result.view.target}, on the branch {result.view.snapshot.change.head_ref}: " if layer else ""
-    return where + str(blocker) + (f" Run: {blocker.command}" if blocker.command else "")
+        return f"{layer.gate.view.target} {_LAYER_ADVICE[str(layer.fault)]}"
+    result = layer.gate if layer else next((r for r in run.results if r.verdict.move is run.move), run.selected)
+    if not (blocker := result.verdict.most_pressing):
+        return "Nothing is left to do."
+    where = f"In {result.view.target}, on the branch {result.view.snapshot.change.head_ref}: " if run.layers else ""
+    tell = "Tell the user: " if Reason.NOT_MERGEABLE in blocker.reasons else ""
+    return tell + where + str(blocker) + (f" Run: {blocker.command}" if blocker.command else "")
 
 
 def _summary_line(run: GateRun, efficiency: Efficiency) -> str:
@@ -180,7 +191,7 @@ def _summary_line(run: GateRun, efficiency: Efficiency) -> str:
     if run.layers:
         scope = f"scope: stack segment through PR #{run.selected.view.target.number}"
         fields = [f"{PROGRAM} stack: {word}", scope, f"members: {len(run.layers)}"]
-    asked = run.selected.demands.checks in ("all", "required") or counts["pr_checks_failed_count"]
+    asked = run.selected.demands.checks in ("all", "required") or counts["pr_checks_count"]
     checks = f"{counts['pr_checks_failed_count']}/{counts['pr_checks_pending_count']}" if asked else "N/A"
     fields += [f"threads: {counts['unresolved_remote_threads_count']}", f"reviews: {counts['pending_review_count']}"]
     return f"[{' | '.join((*fields, f'checks: {checks}', *efficiency.fields))}]"

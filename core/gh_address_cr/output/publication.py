@@ -7,8 +7,9 @@ from gh_address_cr.output import wire
 from gh_address_cr.output.screen import UNTRUSTED, card
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
-from gh_address_cr.policy.gate import Demands, evaluate
+from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.suggest import answer_command
+from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.publish.publishing import Held, Publication
 from gh_address_cr.session.session import View
 from gh_address_cr.support.errors import BLOCKED

@@ -3,11 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 
+from gh_address_cr.model.forge import Change
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import without_markers
-from gh_address_cr.policy.gate import Blocker, GateVerdict, Reason
+from gh_address_cr.model.reasons import Reason
 from gh_address_cr.policy.next_step import Step, by_urgency
+from gh_address_cr.policy.verdict import Blocker, GateVerdict
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure
 
@@ -41,7 +44,7 @@ def listing(
     code = _code(session, view, items)
     for item in sorted(items, key=lambda item: (item.advisory, by_urgency(item))):
         lines += ["", *card(item, code.get(item.id, ()))]
-    others = [blocker_line(b) for b in verdict.blockers if not (b.item and b.item.blocks)]
+    others = [blocker_line(b) for b in (*verdict.blockers, *verdict.awaited) if not (b.item and b.item.blocks)]
     lines += ["", *others, f"Next: {step.kind}. {step.why}", *([f"  {step.command}"] if step.command else [])]
     return "\n".join([*lines, f"  {_WORDS}"] if any(item.needs_decision for item in items) else lines)
 
@@ -49,13 +52,17 @@ def listing(
 def card(item: Item, code: Sequence[str] = ()) -> list[str]:
     """An item's heading, its code and its whole conversation."""
     notes = (
+        "old side: these lines number the base's file" if item.thread and item.thread.on_old_side else None,
         f"outdated, shown as of {(item.commit or 'then')[:7]}" if item.thread and item.thread.outdated else None,
         "advisory" if item.advisory else "requests changes" if item.kind == "review" and not item.path else None,
         "reopened" if item.unseen or item.reopened else _STANDINGS.get(item.standing),
     )
-    heading = [item.name, item.place or item.kind, item.author or "ghost", item.severity or item.priority]
+    author = None if item.problem else item.author or "ghost"
+    heading = [item.name, item.place or item.kind, author, item.severity or item.priority]
     lines = [_one_line(" ".join(filter(None, heading)) + "".join(f" ({note})" for note in notes if note)), *code]
     lines += _quoted(without_markers(item.comments[0].body) if item.comments else item.text)
+    if item.command:
+        lines += [f"  {_one_line(item.command)}"]
     if not item.comments and item.finding and (suggestion := item.finding.suggestion):
         lines += [f"  Suggested for lines {suggestion.start_line}-{suggestion.end_line}:"]
         lines += _quoted("(delete them)" if suggestion.text is None else suggestion.text)
@@ -65,8 +72,9 @@ def card(item: Item, code: Sequence[str] = ()) -> list[str]:
 
 
 def blocker_line(blocker: Blocker) -> str:
-    subject = " ".join(filter(None, (blocker.item.name, blocker.item.place))) + " " if blocker.item else ""
-    return _one_line(f"- {subject}{blocker.message}") + (f"\n    {blocker.command}" if blocker.command else "")
+    item = blocker.item
+    text = f"{item.name} {item.place} {blocker.message}" if item and item.place else str(blocker)
+    return _one_line(f"- {text}") + (f"\n    {blocker.command}" if blocker.command else "")
 
 
 def _quoted(text: str) -> list[str]:
@@ -80,6 +88,7 @@ def _one_line(text: str) -> str:
 def _code(session: Session, view: View, items: Sequence[Item]) -> dict[str, list[str]]:
     """The lines that each item is about, from the commit whose lines it numbers."""
     change, source = view.snapshot.change, session.source(view.snapshot)
+    fork_point = cache(partial(_fork_point, session, change))
     shown: dict[str, list[str]] = {}
     by_commit: dict[str | None, list[Item]] = defaultdict(list)
     for item in filter(lambda item: item.line, items):
@@ -88,7 +97,7 @@ def _code(session: Session, view: View, items: Sequence[Item]) -> dict[str, list
             lines = thread.code.split("\n")
             shown[item.id] = list(_numbered(lines, (item.line or 0) - len(lines) + 1))
         elif thread and not thread.outdated:
-            by_commit[change.base if thread.on_old_side else change.head].append(item)
+            by_commit[fork_point() if thread.on_old_side else change.head].append(item)
         elif not (thread and thread.on_old_side):
             by_commit[item.commit or change.head].append(item)
     for commit, group in by_commit.items():
@@ -97,6 +106,12 @@ def _code(session: Session, view: View, items: Sequence[Item]) -> dict[str, list
             split = {path: data.decode(errors="replace").split("\n") for path, data in files.items()}
             shown |= {item.id: _around(item, split[item.path]) for item in group if item.path in split}
     return shown
+
+
+def _fork_point(session: Session, change: Change) -> str:
+    """The old side of a diff is where the branch left its base, which may have moved on."""
+    checkout = session.app.context.checkout
+    return (checkout and checkout.query("merge-base", "--end-of-options", change.base, change.head)) or change.base
 
 
 def _around(item: Item, lines: Sequence[str]) -> list[str]:

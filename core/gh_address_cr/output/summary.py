@@ -10,13 +10,15 @@ import attrs
 
 from gh_address_cr.agents.leasing import free_step
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
-from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
+from gh_address_cr.policy.gate import as_demanded, evaluate
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.stacks import layers, wrong_layer
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.verdict import Demands, GateVerdict
 from gh_address_cr.prove.codes import summary_counts
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import BLOCKED
@@ -45,6 +47,7 @@ class Outcome:
 class Layout:
     style: Literal["address", "threads", "review"]
     lean: bool = False
+    ignore_checks: bool = False
     listed: Sequence[Item] | None = None  # The items to print, if not all.
 
 
@@ -55,17 +58,19 @@ def render_summary(
     outcome: Outcome | None = None,
     extra: Json | None = None,
 ) -> Shown:
-    verdict = evaluate(view.items, view.snapshot, view.state, Demands())
+    demands = Demands(checks="none") if layout.ignore_checks else Demands()
+    verdict = evaluate(view.items, view.snapshot, view.state, demands)
     step = free_step(view, verdict)
     first = _first_blocker(verdict, layout)
-    outcome = outcome or _outcome(session, view, first, layout)
+    outcome = outcome or _outcome(session, view, verdict, first, layout)
     if outcome.advice and step.kind == "run_final_gate":
         step = Step("resolve", outcome.advice)
     notes = [*view.snapshot.notes, *filter(None, [_layer_note(session, view, step)])]
-    open_items = [
-        i for i in (view.items if layout.listed is None else layout.listed) if i.standing is not Standing.SETTLED
-    ]
-    wanted = _LEAN_TEMPLATES.get(step.kind, ("address", "final_gate"))
+    listed = as_demanded(view.items if layout.listed is None else layout.listed, demands)
+    open_items = [item for item in listed if item.standing is not Standing.SETTLED]
+    # No answer clears a check or a conflict.
+    kind = "" if step.item and step.item.problem else step.kind
+    wanted = _LEAN_TEMPLATES.get(kind, ("address", "final_gate"))
     document = {
         "status": outcome.status,
         "reason_code": outcome.reason_code,
@@ -80,6 +85,8 @@ def render_summary(
         "artifact_path": str(outcome.artifact or session.workspace),
         "gate_scope": "inline",
         "completion_scope": "pull_request",
+        "mergeable": verdict.mergeable,
+        "whose_move": verdict.move,
         "counts": summary_counts(verdict),
         "primary_action": primary_action(step, view),
         "context": _context(view, step.item or first, layout.lean),
@@ -91,6 +98,8 @@ def render_summary(
         document["threads"] = _rows(view, [item for item in view.items if item.thread], layout.lean)
     rest = [item for item in open_items if layout.style == "review" or not item.thread]
     document["items"] = _rows(view, rest, layout.lean)
+    if verdict.awaited:
+        document["awaited"] = [wire.awaited_row(blocker) for blocker in verdict.awaited]
     files = {**outcome.files, session.workspace / "last-machine-summary.json": json_text(document)}
 
     def text() -> str:
@@ -127,9 +136,15 @@ def _first_blocker(verdict: GateVerdict, layout: Layout) -> Item | None:
     return next(iter(findings or items), None)
 
 
-def _outcome(session: Session, view: View, first: Item | None, layout: Layout) -> Outcome:
-    if first is None:
+def _outcome(session: Session, view: View, verdict: GateVerdict, first: Item | None, layout: Layout) -> Outcome:
+    """The exit code says whether an item blocks, and the status whether the gate would pass."""
+    if verdict.passed:
         return Outcome(status="PASSED", reason_code="PASSED", exit_code=0)
+    if first is None:
+        status, reason = "ACTION_REQUIRED" if verdict.move is Move.OURS else "WAITING", verdict.reasons[0]
+        return Outcome(status=status, reason_code=reason.code, waiting_on=reason.waiting_on, exit_code=0)
+    if first.problem:
+        return Outcome(status="BLOCKED", reason_code="BLOCKING_ITEMS_REMAIN", waiting_on=first.traits.reason.waiting_on)
     if layout.style == "address" and first.finding and first.blocks:
         return Outcome(status="BLOCKED", reason_code="AUTO_SIMPLE_NOT_ELIGIBLE", waiting_on="local_findings")
     if layout.style == "address":
@@ -192,6 +207,7 @@ def _selected(view: View, item: Item | None) -> Json:
         "item_id": item and item.id,
         "path": (item and item.path) or None,
         "line": item and item.line,
+        **(wire.span(item) if item else dict.fromkeys(("start_line", "side"))),
         "comment_excerpt": item and item.text[:_EXCERPT],
         "comment_excerpt_truncated": truncated,
         "full_comment_command": command(view.target, "threads") if truncated else None,

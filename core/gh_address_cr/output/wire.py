@@ -10,9 +10,10 @@ from gh_address_cr.model.decisions import FIXES
 from gh_address_cr.model.forge import Layer, Snapshot, Target
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import without_markers
-from gh_address_cr.policy.gate import Reason
+from gh_address_cr.model.reasons import Reason
 from gh_address_cr.policy.stacks import fingerprint
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.verdict import Blocker
 
 Json = dict[str, Any]
 
@@ -57,8 +58,18 @@ def templates(target: Target | None, keys: Sequence[str] = (), *, gate: bool = F
 
 
 def item_kind(item: Item, target: Target) -> str:
-    kinds = {"thread": f"{target.repository.provider}_thread", "finding": "local_finding"}
-    return kinds.get(item.kind, item.kind)
+    return item.traits.wire_name.format(forge=target.repository.provider)
+
+
+def span(item: Item) -> Json:
+    """Where a thread's lines begin, if it has several, and whether they number the base's file or the head's."""
+    thread = item.thread
+    side = None if not (thread and thread.line) else "LEFT" if thread.on_old_side else "RIGHT"
+    return {"start_line": thread and thread.start_line, "side": side}
+
+
+def awaited_row(blocker: Blocker) -> Json:
+    return {"whose_move": blocker.move, "message": str(blocker), "command": blocker.command}
 
 
 def item_state(item: Item, state: State) -> tuple[str, str]:
@@ -81,6 +92,9 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
     if thread := item.thread:
         row |= {"thread_id": thread.id, "is_resolved": thread.resolved, "is_outdated": thread.outdated}
         row["accepted_response_present"] = item.answer is not None and not item.needs_decision
+        row |= {key: value for key, value in span(item).items() if not lean or value not in (None, "RIGHT")}
+    if item.command:
+        row["command"] = item.command
     flags = {
         "advisory": item.advisory and item.standing is not Standing.SETTLED,
         "needs_reply": item.standing is Standing.UNANSWERED,
@@ -89,13 +103,16 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
     row |= {name: True for name, holds in flags.items() if holds}
     if lean:
         claimable = item.standing is Standing.OPEN and row["state"] != "claimed"
-        return row | {"claimable": claimable, "reply_evidence_present": item.reply is not None}
+        row |= {"claimable": claimable, "reply_evidence_present": item.reply is not None}
+        # Listing a person's comment counts as reading it, and a check has no other name.
+        must_be_read = item.newly_read or item.problem
+        return row | {"author": item.author, "untrusted": True, "body": item.text} if must_be_read else row
     row |= {
         "item_kind": item_kind(item, target),
         "author": item.author,
         "severity": item.severity,
         "priority": item.priority,
-        "url": item.comments[0].url if item.comments else None,
+        "url": item.comments[0].url if item.comments else item.check and item.check.url,
         "reply_evidence": item.reply and {"reply_url": item.reply.url, "author_login": item.reply.author},
         "untrusted": True,
         "body": item.text,

@@ -4,6 +4,7 @@ import re
 
 from gh_address_cr.model.decisions import FIXES, Proposal
 from gh_address_cr.model.findings import SEVERITIES
+from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, bad_input
 
@@ -43,6 +44,14 @@ def is_trivial(item: Item) -> bool:
     if re.search(rf"\b({_RISKY})\b", words):
         return False
     return bool(re.search(r"\.md$|^docs/|(^|/)readme", item.path.lower()) or re.search(rf"\b({_WORDING})\b", words))
+
+
+def may_ack(item: Item, snapshot: Snapshot) -> bool:
+    """`ack` never writes, so it cannot settle a thread that would still need resolving."""
+    if item.advisory or item.standing is Standing.SETTLED:
+        return True
+    answered = item.thread and item.marker and item.marker.kind == "answer"
+    return bool(answered) and not item.comments[-1].markers and not item.awaits_resolving(snapshot)
 
 
 def _check_ack(item: Item) -> None:

@@ -1,73 +1,56 @@
 """What keeps the gate shut. `address`, `final-gate` and `orchestrate stop` all ask here."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Literal
+from collections.abc import Iterable, Iterator, Sequence
 
 import attrs
 
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import FIXES, Evidence
-from gh_address_cr.model.forge import Check, Snapshot
+from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.reasons import Reason
+from gh_address_cr.model.reasons import Move, Reason
+from gh_address_cr.policy.eligibility import may_ack
+from gh_address_cr.policy.readiness import judged_checks, machines_moves, mergeable, peoples_moves
 from gh_address_cr.policy.stacks import current_binding, layers_below, stack_problem
 from gh_address_cr.policy.standing import is_public
 from gh_address_cr.policy.suggest import answer_command, command, revalidate_command
-
-
-@attrs.frozen(kw_only=True)
-class Demands:
-    """`checks`: "failed" refuses a required check that failed; "required" and "all" also want them finished."""
-
-    checks: Literal["none", "failed", "required", "all"] = "failed"
-    verified: bool = False
-
-
-@attrs.frozen
-class Blocker:
-    reasons: tuple[Reason, ...]
-    message: str
-    command: str | None = None  # None if it takes work outside this tool, which the message names.
-    item: Item | None = None
-    check: Check | None = None
-
-    def __str__(self) -> str:
-        return f"{self.item.name} {self.message}." if self.item else self.message
-
-
-@attrs.frozen(slots=False)
-class GateVerdict:
-    blockers: tuple[Blocker, ...]
-    advisory: tuple[Item, ...]
-
-    @property
-    def passed(self) -> bool:
-        return not self.blockers
-
-    @property
-    def reasons(self) -> list[Reason]:
-        return [reason for reason in Reason if self._counts[reason]]
-
-    def count(self, reason: Reason) -> int:
-        return self._counts[reason]
-
-    @cached_property
-    def _counts(self) -> Counter[Reason]:
-        return Counter(reason for blocker in self.blockers for reason in blocker.reasons)
+from gh_address_cr.policy.verdict import Blocker, Demands, GateVerdict
 
 
 def evaluate(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> GateVerdict:
+    """Our moves always block. A machine's do unless pending is allowed, and a person's only on demand."""
+    items = list(as_demanded(items, demands))
+    change, can_merge = snapshot.change, mergeable(items, snapshot)
     blockers = [
         *(_unsettled(item, snapshot, state) for item in items if item.blocks),
         *_evidence(items, snapshot, state, demands),
         *_drafts(snapshot),
-        *_checks(snapshot, demands),
     ]
+    awaited: list[Blocker] = []
+    if change.state == "closed":
+        message = f"The pull request was closed without merging. Stop, or have it reopened at {change.target.url}"
+        blockers.append(Blocker((Reason.CLOSED,), message))
+    elif change.state == "open":
+        for blocker in machines_moves(snapshot, demands):
+            needs_merge_state = demands.mergeable and Reason.MERGE_STATE_UNKNOWN in blocker.reasons
+            (awaited if demands.allow_pending and not needs_merge_state else blockers).append(blocker)
+        if not any(blocker.check for blocker in blockers) or _why_unreadable(snapshot):
+            blockers += _missing_checks(snapshot, demands)
+        is_done = not any(blocker.move is Move.OURS for blocker in blockers)
+        holds = peoples_moves(items, snapshot, demands, is_done=is_done)
+        (blockers if demands.mergeable and not can_merge else awaited).extend(holds)
     blockers.sort(key=lambda blocker: blocker.reasons[0].order)
     advisory = (item for item in items if item.advisory and item.standing is not Standing.SETTLED)
-    return GateVerdict(tuple(blockers), tuple(advisory))
+    return GateVerdict(tuple(blockers), tuple(advisory), tuple(awaited), can_merge, demands)
+
+
+def as_demanded(items: Iterable[Item], demands: Demands) -> Iterator[Item]:
+    """*items* without failed checks if checks are ignored, and with every one blocking if all are required."""
+    for item in items:
+        if not item.check:
+            yield item
+        elif demands.checks != "none":
+            yield attrs.evolve(item, advisory=False) if demands.checks == "all" else item
 
 
 def settled_fixes(items: Sequence[Item]) -> Iterator[Item]:
@@ -100,24 +83,29 @@ def is_sendable(item: Item, snapshot: Snapshot) -> bool:
 def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     target = snapshot.change.target
     reasons = [item.traits.reason]
+    listing = command(target, "address", "--human")
+    if item.standing is Standing.FAILING:
+        return Blocker(tuple(reasons), item.problem, item.command, item, item.check)
+    if item.standing is Standing.UNREAD:
+        return Blocker((Reason.UNREAD_FEEDBACK,), "has words from a person that no listing has shown", listing, item)
     if item.thread and not item.thread.resolved:
         reasons.insert(0, Reason.UNRESOLVED_THREAD)
+    if item.standing is Standing.ASKED:
+        problem, wait = "waits for the reviewer to reply, or for your answer", command(target, "wait", "--for people")
+        return Blocker(tuple(reasons), problem, wait, item, move=Move.PERSON)
     if is_sendable(item, snapshot):
         return Blocker(tuple(reasons), "is decided, but not published", command(target, "agent publish"), item)
     problem = "needs an answer"
     if item.unseen:
-        problem = "has a new comment" + (" (`ack` settles a mere thanks)" if item.reply else "")
+        problem = "has a new comment" + (" (`ack` settles a mere thanks)" if may_ack(item, snapshot) else "")
     if item.standing is Standing.READY:
         problem = "cites a commit that is not on the pull request: push it, or answer again"
-    elif item.standing is Standing.ASKED:
-        problem = "waits for the reviewer to reply, or for your answer"
     elif item.standing is Standing.UNANSWERED:
         problem = "was resolved without a reply"
         reasons = [Reason.MISSING_REPLY, *(reasons if item.finding else ())]
     # An answer covers only what a listing has shown.
     unlisted = (item.alias or item.unseen or item.reopened) and state.shown.get(item.id, ()) != item.coverage
-    fix = command(target, "address", "--human") if unlisted else answer_command(target, [item])
-    return Blocker(tuple(reasons), problem, fix, item)
+    return Blocker(tuple(reasons), problem, listing if unlisted else answer_command(target, [item]), item)
 
 
 def _evidence(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> Iterator[Blocker]:
@@ -146,31 +134,20 @@ def _drafts(snapshot: Snapshot) -> Iterator[Blocker]:
             yield Blocker((Reason.PENDING_REVIEW,), message)
 
 
-def judged_checks(snapshot: Snapshot, demands: Demands) -> list[Check]:
-    """The checks that these demands are about. One that never reported is pending."""
-    checks = snapshot.checks
-    runs = [run for run in checks.runs if run.required or demands.checks == "all"]
-    absent = [Check(name=name, state="pending", required=True) for name in checks.unreported]
-    return [] if demands.checks == "none" else runs + absent
+def _why_unreadable(snapshot: Snapshot) -> str | None:
+    return snapshot.checks.unreadable or snapshot.checks.rules_unreadable
 
 
-def _checks(snapshot: Snapshot, demands: Demands) -> Iterator[Blocker]:
-    if demands.checks == "none":
-        return
-    checks, judged = snapshot.checks, judged_checks(snapshot, demands)
-    strict = demands.checks != "failed"
-    unreadable = checks.unreadable or checks.rules_unreadable
-    if unreadable:
-        opt_out = None if strict else command(snapshot.change.target, "final-gate", "--ignore-checks")
-        yield Blocker((Reason.CHECK_NOT_GREEN,), f"The checks could not be read: {unreadable}", opt_out)
-    for check in judged:
-        if check.state in ("fail", "cancelled"):
-            outcome = "failed" if check.state == "fail" else "was cancelled"
-            message = f"The check {check.name} {outcome}. Fix it or run it again. {check.url}"
-            yield Blocker((Reason.CHECK_NOT_GREEN,), message.strip(), check=check)
-        elif check.state == "pending" and strict:
-            progress = "has not reported" if check.name in checks.unreported else "has not finished"
-            yield Blocker((Reason.CHECK_NOT_GREEN,), f"The check {check.name} {progress}. Wait for it.", check=check)
-    if strict and not judged and not unreadable:
-        which = "No check" if demands.checks == "all" else "No required check"
-        yield Blocker((Reason.CHECKS_MISSING,), f"{which} has reported on this head. Wait, or drop the flag.")
+def _missing_checks(snapshot: Snapshot, demands: Demands) -> Iterator[Blocker]:
+    """Checks that could not be read are not green, and nor are skipped ones to somebody who asked for checks."""
+    target, states = snapshot.change.target, {check.state for check in judged_checks(snapshot, demands)}
+    is_asked_for = demands.checks in ("required", "all")
+    which = "No check" if demands.checks == "all" else "No required check"
+    if demands.checks != "none" and (why := _why_unreadable(snapshot)):
+        opt_out = None if is_asked_for else command(target, "final-gate", "--ignore-checks")
+        yield Blocker((Reason.CHECK_NOT_GREEN,), f"The checks could not be read: {why}", opt_out)
+    elif is_asked_for and states == {"skipped"}:
+        yield Blocker((Reason.CHECKS_MISSING,), f"{which} has passed: all were skipped. Run one, or drop the flag.")
+    elif is_asked_for and "pass" not in states:
+        message = f"{which} has {'passed' if states else 'reported'} on this head. Wait, or drop the flag."
+        yield Blocker((Reason.CHECKS_MISSING,), message, command(target, "wait"), move=Move.MACHINE)

@@ -5,10 +5,11 @@ from typing import Literal
 import attrs
 
 from gh_address_cr.model.forge import Snapshot
-from gh_address_cr.model.items import Item, Standing, rank
-from gh_address_cr.model.reasons import Reason
-from gh_address_cr.policy.gate import GateVerdict, is_sendable
+from gh_address_cr.model.items import Item, rank
+from gh_address_cr.model.reasons import Move, Reason
+from gh_address_cr.policy.gate import is_sendable
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.verdict import GateVerdict
 
 
 @attrs.frozen
@@ -24,6 +25,12 @@ def by_urgency(item: Item) -> tuple[int, float]:
 
 
 def next_step(snapshot: Snapshot, verdict: GateVerdict) -> Step:
+    if verdict.count(Reason.CLOSED):
+        return Step("repair_environment", str(verdict.blockers[0]))
+    return _our_step(snapshot, verdict) or _others_step(snapshot, verdict)
+
+
+def _our_step(snapshot: Snapshot, verdict: GateVerdict) -> Step | None:
     target = snapshot.change.target
     unsettled = [(blocker.item, blocker) for blocker in verdict.blockers if blocker.item and blocker.item.blocks]
     sendable = [item for item in (*(item for item, _ in unsettled), *verdict.advisory) if is_sendable(item, snapshot)]
@@ -35,11 +42,23 @@ def next_step(snapshot: Snapshot, verdict: GateVerdict) -> Step:
         return Step("resolve", f"{len(undecided)} to answer, {item.name} first.", blocker.command, item)
     if foreign_draft:
         return Step("repair_environment", next(str(b) for b in verdict.blockers if Reason.PENDING_REVIEW in b.reasons))
-    for blocker in verdict.blockers:
-        if not blocker.item or blocker.item.standing is not Standing.ASKED:
-            return Step("resolve", str(blocker), blocker.command, blocker.item)
-    if asked := next((blocker.item for blocker in verdict.blockers), None):
-        return Step("wait", f"{asked.name} has our question. Wait for the reviewer, or answer it.", item=asked)
-    if any(run.state == "pending" for run in snapshot.checks.runs):
-        return Step("wait", "Checks are still running.")
-    return Step("run_final_gate", "Nothing blocks. Prove it.", command(target, "final-gate"))
+    if ours := next((blocker for blocker in verdict.blockers if blocker.move is Move.OURS), None):
+        return Step("resolve", str(ours), ours.command, ours.item)
+    return None
+
+
+def _others_step(snapshot: Snapshot, verdict: GateVerdict) -> Step:
+    target, ignores_checks = snapshot.change.target, verdict.demands.checks == "none"
+    flags = ["--ignore-checks"] if ignores_checks else []
+    if machines := [str(blocker) for blocker in verdict.blockers if blocker.move is Move.MACHINE]:
+        more = f" {len(machines) - 1} more are awaited." if machines[1:] else ""
+        return Step("wait", machines[0] + more, command(target, "wait", *flags))
+    if asked := next((blocker.item for blocker in verdict.blockers if blocker.item), None):
+        why = f"{asked.name} has our question. Wait for the reviewer, or answer it."
+        return Step("wait", why, command(target, "wait", "--for people", *flags), asked)
+    if verdict.blockers:
+        return Step("wait", f"Tell the user: {' '.join(map(str, verdict.blockers))}", verdict.blockers[0].command)
+    is_running = any(run.state == "pending" and not run.manual for run in snapshot.checks.runs)
+    if is_running and snapshot.change.state == "open" and not ignores_checks:
+        return Step("wait", "Checks are still running.", command(target, "wait"))
+    return Step("run_final_gate", "Nothing blocks. Prove it.", command(target, "final-gate", *flags))

@@ -8,9 +8,10 @@ import attrs
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.forge import Comment, Snapshot
-from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.items import Item, Standing, wording
 from gh_address_cr.model.markers import Marker, find_markers
 from gh_address_cr.policy.stacks import binding_moved
+from gh_address_cr.policy.unread import mark_unread
 
 Response = tuple[Comment, Marker | None]
 
@@ -24,12 +25,14 @@ def judge(items: Iterable[Item], snapshot: Snapshot, state: State) -> tuple[Item
     judged = []
     for item in items:
         answer = state.answer(item.id)
-        if item.finding and not item.thread:
+        if item.traits.blocks_until == "gone":
+            judged.append(attrs.evolve(item, alias=state.aliases.get(item.id), standing=Standing.FAILING))
+        elif item.finding and not item.thread:
             judged.append(attrs.evolve(item, answer=answer, standing=Standing.SETTLED) if answer else item)
         else:
             responses = _in_thread(item, snapshot) if item.thread else off_threads.get(item.token, [])
             judged.append(_judge(item, answer, responses, snapshot, state))
-    return tuple(judged)
+    return tuple(mark_unread(item, snapshot, state) for item in judged)
 
 
 def is_public(item: Item) -> bool:
@@ -46,6 +49,8 @@ def has_reply(item: Item, key: str, covers: Collection[str]) -> bool:
 
 
 def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], snapshot: Snapshot, state: State) -> Item:
+    if answer and not item.thread and _is_reworded(item, answer):
+        answer, responses = None, ()  # The replies on the forge are to the old words too.
     replies = [comment for comment, marker in responses if not marker or marker.kind == "answer"]
     markers = [marker for _, marker in responses if marker]
     if answer and not item.thread and item.comments[0].id not in answer.decision.covers:
@@ -68,6 +73,12 @@ def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], sna
     return item
 
 
+def _is_reworded(item: Item, answer: Answer) -> bool:
+    """Whether a person has edited other words into a comment since our answer to it went out."""
+    covers, comment = answer.decision.covers, item.comments[0]
+    return bool(answer.posted_at or answer.finished) and comment.id in covers and wording(comment) not in covers
+
+
 def _by_ledger(item: Item, snapshot: Snapshot) -> Standing | None:
     """None leaves it to what the forge shows."""
     answer = item.answer
@@ -80,6 +91,8 @@ def _by_ledger(item: Item, snapshot: Snapshot) -> Standing | None:
         return Standing.OPEN if item.unseen else Standing.ASKED
     if item.unseen or item.reopened:
         return Standing.OPEN
+    if word == "ack" and item.awaits_resolving(snapshot):
+        return Standing.OPEN  # It never writes, so it cannot resolve.
     if public or (word == "ack" and (item.reply or not item.thread)):
         return Standing.READY if item.awaits_resolving(snapshot) else Standing.SETTLED
     if word == "ack" or answer.posted_at:

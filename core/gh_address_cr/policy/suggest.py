@@ -23,3 +23,9 @@ def answer_command(target: Target, items: Sequence[Item]) -> str:
 
 def revalidate_command(target: Target) -> str:
     return command(target, "revalidate", "--run '<test command>'")
+
+
+def update_command(remote: str, branch: str) -> str:
+    """Merges the base into the checked-out branch. With no *remote*, the base is a local one."""
+    words = ("pull", "--no-rebase", "--no-edit", remote) if remote else ("merge", "--no-edit")
+    return shlex.join(("git", *words, f"refs/heads/{branch}" if branch.startswith(("-", "+")) else branch))

@@ -11,6 +11,7 @@ from gh_address_cr.ledger.state import now
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.gate import evidence_of
 from gh_address_cr.policy.replies import describe
+from gh_address_cr.policy.verdict import Blocker
 from gh_address_cr.prove.efficiency import Efficiency
 from gh_address_cr.prove.gate_run import GateRun
 from gh_address_cr.prove.gating import GateResult, Proof
@@ -18,7 +19,7 @@ from gh_address_cr.session.session import Session
 from gh_address_cr.support.state_files import make_folder, unwritable, write_file
 from gh_address_cr.support.text import code_span, json_text, visible
 
-AUDIT_FORMAT = "audit_summary.v1"
+AUDIT_FORMAT = "audit_summary.v2"
 
 
 def write_proof(session: Session, run: GateRun, efficiency: Efficiency, audit_id: str, *, archive: bool) -> Proof:
@@ -67,6 +68,10 @@ def _summary(session: Session, run: GateRun, efficiency: Efficiency, audit_id: s
         "heads": " ".join(f"{r.view.target.number}={r.view.snapshot.change.head}" for r in run.results),
         "checks": demands.checks,
         "require_verified": "yes" if demands.verified else "no",
+        "allow_pending": "yes" if demands.allow_pending else "no",
+        "require_mergeable": "yes" if demands.mergeable else "no",
+        "mergeable": {True: "yes", False: "no", None: "unknown"}[run.mergeable],
+        "whose_move": run.move or "nobody",
         "checked_at": now(),
         "tool_version": __version__,
         "ledger_events": session.ledger.position,
@@ -82,14 +87,21 @@ def _summary(session: Session, run: GateRun, efficiency: Efficiency, audit_id: s
 
 def _entries(result: GateResult) -> Iterator[str]:
     yield from (f"* Note: {code_span(note)}" for note in result.notes)
-    for blocker in result.verdict.blockers:
-        yield f"* Blocks: {f'{_named(blocker.item)} {blocker.message}' if blocker.item else code_span(blocker.message)}"
+    yield from (f"* Blocks: {_blocking(blocker)}" for blocker in result.verdict.blockers)
+    yield from (f"* Awaited: {code_span(blocker.message)}" for blocker in result.verdict.awaited)
     yield from (f"* Advisory: {_named(item)}" for item in result.verdict.advisory)
     for item in result.view.items:
         if item.standing is Standing.SETTLED:
             yield f"* Settled: {_named(item)}: {'; '.join(_how(item, result))}"
     if not result.view.items:
         yield "* There was no feedback."
+
+
+def _blocking(blocker: Blocker) -> str:
+    """A message may hold other people's names for things, unless it is about feedback."""
+    if blocker.item and not blocker.item.problem:
+        return f"{_named(blocker.item)} {blocker.message}"
+    return code_span(str(blocker))
 
 
 def _named(item: Item) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from gh_address_cr.model.items import Standing
-from gh_address_cr.policy.gate import GateVerdict, Reason
+from gh_address_cr.model.reasons import Reason
+from gh_address_cr.policy.verdict import GateVerdict
 
 SUMMARY_COUNTS = (
     "blocking_items_count",
@@ -13,21 +14,6 @@ SUMMARY_COUNTS = (
     "advisory_items_count",
     "pending_review_count",
 )
-# Each reason's code, and what it is waiting on.
-GATE_CODES = {
-    Reason.UNRESOLVED_THREAD: ("FINAL_GATE_UNRESOLVED_REMOTE_THREADS", "remote_threads"),
-    Reason.MISSING_REPLY: ("FINAL_GATE_MISSING_REPLY_EVIDENCE", "reply_evidence"),
-    Reason.PENDING_REVIEW: ("FINAL_GATE_PENDING_CURRENT_LOGIN_REVIEW", "pending_review"),
-    Reason.OPEN_THREAD: ("FINAL_GATE_BLOCKING_GITHUB_ITEMS", "github_items"),
-    Reason.OPEN_FINDING: ("FINAL_GATE_BLOCKING_LOCAL_ITEMS", "local_items"),
-    Reason.UNANSWERED_FEEDBACK: ("FINAL_GATE_UNANSWERED_FEEDBACK", "feedback"),
-    Reason.STALE_EVIDENCE: ("FINAL_GATE_STALE_REVISION_EVIDENCE", "validation_evidence"),
-    Reason.UNBOUND_EVIDENCE: ("FINAL_GATE_UNBOUND_REVISION_EVIDENCE", "validation_evidence"),
-    Reason.UNVERIFIED_EVIDENCE: ("FINAL_GATE_UNVERIFIED_EVIDENCE", "validation_evidence"),
-    Reason.STACK_UNREADABLE: ("STACK_CONTEXT_UNAVAILABLE", "stack_refresh"),
-    Reason.CHECK_NOT_GREEN: ("FINAL_GATE_PR_CHECKS_NOT_GREEN", "checks"),
-    Reason.CHECKS_MISSING: ("FINAL_GATE_REQUIRED_CHECKS_MISSING", "checks"),
-}
 
 
 def summary_counts(verdict: GateVerdict) -> dict[str, int]:
@@ -54,6 +40,7 @@ def gate_counts(verdict: GateVerdict, check_states: Sequence[str]) -> dict[str, 
         "blocking_github_items_count": verdict.count(Reason.OPEN_THREAD),
         "blocking_local_items_count": shared["open_local_findings_count"],
         "unanswered_feedback_count": verdict.count(Reason.UNANSWERED_FEEDBACK),
+        "unread_feedback_count": verdict.count(Reason.UNREAD_FEEDBACK),
         "blocking_items_count": shared["blocking_items_count"],
         "advisory_items_count": shared["advisory_items_count"],
         "missing_validation_evidence_count": verdict.count(Reason.UNVERIFIED_EVIDENCE),

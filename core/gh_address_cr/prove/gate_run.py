@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import attrs
 
-from gh_address_cr.policy.gate import judged_checks
-from gh_address_cr.prove.codes import GATE_CODES, gate_counts
+from gh_address_cr.model.reasons import Move
+from gh_address_cr.policy.readiness import judged_checks
+from gh_address_cr.prove.codes import gate_counts
 from gh_address_cr.prove.gating import GateResult, LayerResult
 
 
@@ -36,6 +37,19 @@ class GateRun:
         return codes_of(self.selected)
 
     @property
+    def move(self) -> Move | None:
+        moves = {result.verdict.move for result in self.results}
+        faults = {layer.fault for layer in self.layers}
+        moves |= {Move.MACHINE} if "queued" in faults else set()
+        return next((move for move in Move if move in moves), None)
+
+    @property
+    def mergeable(self) -> bool | None:
+        """A stack can merge only if each of its layers can."""
+        words = {result.verdict.mergeable for result in self.results}
+        return next(word for word in (False, None, True) if word in words)
+
+    @property
     def counts(self) -> dict[str, int]:
         total: Counter[str] = Counter()
         for result in self.results:
@@ -44,7 +58,7 @@ class GateRun:
 
 
 def codes_of(result: GateResult) -> list[tuple[str, str]]:
-    return [GATE_CODES[reason] for reason in result.verdict.reasons]
+    return [(reason.code, reason.waiting_on) for reason in result.verdict.reasons]
 
 
 def counts_of(result: GateResult) -> dict[str, int]:

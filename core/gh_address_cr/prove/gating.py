@@ -8,8 +8,9 @@ import attrs
 
 from gh_address_cr.model.forge import Layer, Snapshot
 from gh_address_cr.plugins.providers import ReadsStacks
-from gh_address_cr.policy.gate import Demands, GateVerdict, evaluate
+from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.stacks import fingerprint, layers_below, stack_problem
+from gh_address_cr.policy.verdict import Demands, GateVerdict
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import Failure, FailureKind
@@ -51,12 +52,12 @@ class LayerResult:
 
 def judge(session: Session, demands: Demands) -> GateResult:
     """Read the forge afresh and judge. It raises rather than judge a failed read, and records nothing."""
-    return judge_snapshot(session, _read(session, demands), demands)
+    return judge_snapshot(session, _read(session), demands)
 
 
 def judge_stack(session: Session, demands: Demands) -> list[LayerResult]:
     """Each unmerged layer up to this one. A pull request in no stack is a stack of one."""
-    top = _read(session, demands)
+    top = _read(session)
     if problem := stack_problem(top, needed=True):
         raise problem
     below = [layer for layer in layers_below(top) if layer.state != "merged"]
@@ -79,9 +80,9 @@ def judge_snapshot(session: Session, snapshot: Snapshot, demands: Demands) -> Ga
     return GateResult(session, view, evaluate(view.items, view.snapshot, view.state, demands), demands)
 
 
-def _read(session: Session, demands: Demands) -> Snapshot:
+def _read(session: Session) -> Snapshot:
     phase("read")
-    return session.provider.read(session.target, rules=demands.checks != "none")
+    return session.provider.read(session.target, rules=True)
 
 
 def _read_layers(session: Session, layers: Sequence[Layer]) -> Sequence[Snapshot]:

@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from gh_address_cr.policy.gate import Demands
+from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.audit import write_proof
 from gh_address_cr.prove.efficiency import Efficiency, measure
 from gh_address_cr.prove.gate_run import GateRun
@@ -68,15 +68,22 @@ def gate_stack(session: Session, demands: Demands) -> list[LayerResult]:
 
 
 def demands_from(
-    *, require_checks: bool, require_required_checks: bool, ignore_checks: bool, require_verified: bool
+    *,
+    require_checks: bool = False,
+    require_required_checks: bool = False,
+    ignore_checks: bool = False,
+    require_verified: bool = False,
+    allow_pending: bool = False,
+    require_mergeable: bool = False,
 ) -> Demands:
     """What these flags of the command line and of MCP ask for."""
     if require_checks + require_required_checks + ignore_checks > 1:
         message = "--require-checks, --require-required-checks and --ignore-checks exclude each other."
         raise bad_input("INVALID_ARGUMENTS", message)
+    demands = Demands(verified=require_verified, allow_pending=allow_pending, mergeable=require_mergeable)
     if require_checks or require_required_checks:
-        return Demands(checks="all" if require_checks else "required", verified=require_verified)
-    return Demands(checks="none" if ignore_checks else "failed", verified=require_verified)
+        return attrs.evolve(demands, checks="all" if require_checks else "required")
+    return attrs.evolve(demands, checks="none") if ignore_checks else demands
 
 
 def _run(session: Session, request: GateRequest) -> GateRun:

@@ -9,7 +9,7 @@ import attrs
 from gh_address_cr.ledger.events import Gated
 from gh_address_cr.ledger.ledger import converter
 from gh_address_cr.model.forge import Target
-from gh_address_cr.policy.gate import Demands
+from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.audit import AUDIT_FORMAT
 from gh_address_cr.prove.gating import GateResult, judge, judge_stack
 from gh_address_cr.session.recording import use_case
@@ -18,6 +18,7 @@ from gh_address_cr.support.errors import bad_input
 from gh_address_cr.support.inputs import read_text
 
 _INVALID = "INVALID_AUDIT_FILE"
+_FIRST_FORMAT = "audit_summary.v1"
 
 
 @attrs.frozen(kw_only=True)
@@ -50,11 +51,10 @@ def read_claim(file: str) -> Claim:
     text = read_text(file, _INVALID).replace("\r\n", "\n")
     fields = dict(re.findall(r"^- (\w+): (.*)$", text, re.M))
     remedy = "Give the file that `final-gate` names as its audit summary, unedited."
-    if fields.get("format") != AUDIT_FORMAT:
+    if fields.get("format") not in (AUDIT_FORMAT, _FIRST_FORMAT):
         raise bad_input(_INVALID, f"{file} has the format {fields.get('format')}, not {AUDIT_FORMAT}.", remedy)
     try:
-        demands = {"checks": fields["checks"], "verified": fields["require_verified"] == "yes"}
-        return Claim(text=text, fields=fields, target=fields["target"], demands=converter.structure(demands, Demands))
+        return Claim(text=text, fields=fields, target=fields["target"], demands=_demands(fields))
     except Exception as error:  # cattrs raises a bare Exception for an unknown literal.
         raise bad_input(_INVALID, f"{file} lacks a field, or has a wrong one: {error}.", remedy) from error
 
@@ -67,6 +67,16 @@ def verify(session: Session, claim: Claim) -> Verification:
     changes = list(_changes(claim, [layer.gate for layer in layers] or [judge(session, claim.demands)]))
     changes += [f"{layer.gate.view.target} is now {layer.fault}." for layer in layers if layer.fault]
     return Verification(target=session.target, claim=claim, doubt=doubt, changes=changes)
+
+
+def _demands(fields: Mapping[str, str]) -> Demands:
+    demands = {"checks": fields["checks"], "verified": fields["require_verified"] == "yes"}
+    if fields["format"] == _FIRST_FORMAT:  # That gate waited for checks only when it was asked to.
+        demands["allow_pending"] = fields["checks"] in ("none", "failed")
+    else:
+        demands["allow_pending"] = fields["allow_pending"] == "yes"
+        demands["mergeable"] = fields["require_mergeable"] == "yes"
+    return converter.structure(demands, Demands)
 
 
 def _doubt(session: Session, claim: Claim) -> str | None:

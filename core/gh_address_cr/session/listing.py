@@ -12,7 +12,7 @@ _MOST_FINDINGS = 50  # `address` lists them all.
 @use_case("address")
 def address(session: Session, *, files: bool = False) -> View:
     """Read the forge and list every item. Later decisions cover what this returns."""
-    return session.show(session.read(files=files))
+    return session.show(session.read(files=files, rules=True))
 
 
 def list_after_review(session: Session, *, offline: bool = False) -> tuple[View, list[Item]]:

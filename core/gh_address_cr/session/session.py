@@ -16,8 +16,10 @@ from gh_address_cr.model.forge import Change, Snapshot, Target
 from gh_address_cr.model.items import Item
 from gh_address_cr.plugins.source import Source
 from gh_address_cr.policy.feedback import gather
+from gh_address_cr.policy.obstacles import obstacles
 from gh_address_cr.policy.standing import judge
 from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.unread import mark_read
 from gh_address_cr.session.app import App
 from gh_address_cr.session.targets import find_target
 from gh_address_cr.support.activity import phase
@@ -61,7 +63,7 @@ class View:
     def item(self, name: str) -> Item:
         if found := self.by_id.get(self.id_of(name)):
             return found
-        raise Failure("ITEM_NOT_FOUND", f"{name} has been deleted, and needs no answer.", waiting_on="work_item")
+        raise Failure("ITEM_NOT_FOUND", f"{name} is gone from the forge, and needs no answer.", waiting_on="work_item")
 
 
 class Session:
@@ -110,23 +112,27 @@ class Session:
         """The items as of the latest read, by this command or an earlier one. It sends no request."""
         snapshot = self.snapshot or self.ledger.kept("snapshot", Snapshot) or _unread(self.target)
         state = self.ledger.state
-        items = gather(snapshot, state, self.app.readers.values())
+        items = [*gather(snapshot, state, self.app.readers.values()), *obstacles(snapshot)]
         return View(snapshot, state, judge(items, snapshot, state))
 
     def show(self, view: View, items: Iterable[Item] | None = None) -> View:
         """Record that *items*, or all, are being shown: give them aliases, and let decisions cover their comments."""
         with self.ledger.transaction() as state:
             listed = view.items if items is None else tuple(items)
+            read = {item.id: mark_read(item, view.snapshot, state) for item in listed}
             aliases = _new_aliases(listed, state)
             shown = {i.id: seen for i in listed if (seen := i.coverage) != state.shown.get(i.id, ())}
             stacked = bool(view.snapshot.stack and view.snapshot.stack.layers)
-            revived = not state.active and any(item.blocks for item in listed) and view.snapshot.change.state == "open"
+            revived = (
+                not state.active and any(item.blocks for item in read.values()) and view.snapshot.change.state == "open"
+            )
             if aliases or shown or revived or not state.listed or stacked > state.stacked:
                 self.ledger.record(Listed(aliases=aliases, shown=shown, stacked=stacked))
                 if view.snapshot.change.state != "open":
                     self.ledger.record(Closed())
         given = state.aliases
-        named = (i if i.alias == given.get(i.id) else attrs.evolve(i, alias=given[i.id]) for i in view.items)
+        after = (read.get(item.id, item) for item in view.items)
+        named = (i if i.alias == given.get(i.id) else attrs.evolve(i, alias=given[i.id]) for i in after)
         return View(view.snapshot, state, tuple(named))
 
     def source(self, snapshot: Snapshot | None = None) -> Source:

@@ -1,34 +1,34 @@
 """The checks on a head, and which of them are required."""
 
-from collections.abc import Mapping
-from functools import partial
+import re
+import shlex
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import quote
 
-from gh_address_cr.api import Check, Checks, CheckState, Failure
-from gh_address_cr_github import failures, queries
+from gh_address_cr import PROGRAM
+from gh_address_cr.api import Check, Checks, CheckState, Failure, OwnCheck
+from gh_address_cr_github import queries
 from gh_address_cr_github.answers import Node, nodes
 from gh_address_cr_github.client import Client
 from gh_address_cr_github.reading import Pull
+from gh_address_cr_github.rules import Requirement, Rules
 
 # Any other word is still pending, so that an unknown one never passes.
-_STATES: dict[str, CheckState] = {
-    "SUCCESS": "pass",
-    "SKIPPED": "skipped",
-    "NEUTRAL": "skipped",
-    "CANCELLED": "cancelled",
-    "FAILURE": "fail",
-    "ERROR": "fail",
-    "TIMED_OUT": "fail",
-    "ACTION_REQUIRED": "fail",
-    "STARTUP_FAILURE": "fail",
+_ENDINGS: dict[str, tuple[CheckState, str]] = {
+    "SUCCESS": ("pass", ""),
+    "SKIPPED": ("skipped", ""),
+    "NEUTRAL": ("skipped", ""),
+    "CANCELLED": ("cancelled", ""),
+    "FAILURE": ("fail", ""),
+    "ERROR": ("fail", ""),
+    "TIMED_OUT": ("fail", "timed out"),
+    "ACTION_REQUIRED": ("fail", "asks for an action"),
+    "STARTUP_FAILURE": ("fail", "could not start"),
+    "STALE": ("fail", "went stale, and will never finish"),
 }
 _NOT_STARTED = "9"  # Sorts after every time.
-
-
-class Rules(NamedTuple):
-    required: frozenset[str] = frozenset()
-    unreadable: str | None = None
+_ACTIONS = "github-actions"
 
 
 class _Run(NamedTuple):
@@ -39,73 +39,79 @@ class _Run(NamedTuple):
     url: str
     id: int = 0
     app: str | None = None  # None for a commit status.
+    app_id: int | None = None
+    suite: str = ""
     workflow: str = ""
     event: str = ""
     workflow_run: str = ""
 
 
-def read_rules(client: Client, repository: str, branch: str, pull: Pull) -> Rules:
-    """The checks that *branch* requires, by its protection and by rulesets."""
-    required: set[str] = set()
-    unreadable = None
-    for read in (partial(_protected, pull=pull), _ruled):
-        try:
-            required |= read(client, repository, branch)
-        except Failure as failure:
-            if not failures.is_partial(failure):
-                raise
-            unreadable = failure.message
-    return Rules(frozenset(required), unreadable)
-
-
 def read_checks(client: Client, repository: str, pull: Pull, rules: Rules, env: Mapping[str, str]) -> Checks:
-    rollup = pull.node.get("statusCheckRollup")
-    # Just after a push, the new head can come with the checks of the old one.
-    is_current = rollup and (rollup["commit"] or {}).get("oid") == pull.node["headRefOid"]
-    runs = [_run(row) for row in nodes(rollup["contexts"])] if rollup and is_current else []
-    own_workflow, own_name = _own_job(client, repository, runs, env)
-    latest = {
-        (run.name, run.app, run.workflow, run.event): run
-        for run in sorted(runs, key=lambda run: (run.started, run.id))
-        if not (run.name == own_name and run.app == "github-actions" and own_workflow in (None, run.workflow))
-    }
-    unreadable = pull.missing.get(queries.CHECKS)
+    runs, required = _latest(pull), _Required(rules, pull)
+    workflow, job = _own_job(client, repository, runs, env)
+    unreadable = pull.missing.get(queries.CHECKS) or pull.missing.get(queries.COMMIT_CHECKS)
+    unreported = set() if unreadable else required.unmet_by(runs)
+    own_names = {PROGRAM, job}
+    others: list[Check] = []
+    own = [Check(name=name, state="pending", required=True) for name in sorted(unreported & own_names)]
+    for run in runs:
+        is_our_job = run.name == job and run.app == _ACTIONS and run.workflow in ("", workflow or run.workflow)
+        (own if is_our_job or run.name == PROGRAM else others).append(_check(run, required.includes(run)))
+    where = f"{client.server.host}/{repository}"
     return Checks(
-        runs=tuple(sorted((_check(run, rules) for run in latest.values()), key=lambda check: check.name)),
-        unreported=() if unreadable else tuple(sorted(rules.required - {own_name, *(run.name for run in runs)})),
-        unreadable=unreadable and f"{unreadable} (reading checks needs `checks`, `statuses` and `actions`: read)",
+        runs=tuple(sorted(others, key=lambda check: check.name)),
+        unreported=tuple(sorted(unreported - own_names)),
+        unreadable=unreadable and f"{unreadable} (reading checks needs `checks` and `statuses`: read)",
         rules_unreadable=rules.unreadable,
+        own=tuple(OwnCheck(check=c, is_this_run=job is not None, rerun_command=_rerun(c, where)) for c in own),
     )
 
 
-def _protected(client: Client, repository: str, branch: str, pull: Pull) -> set[str]:
-    if branch == pull.node["baseRefName"] and queries.RULES not in pull.missing:
-        ref = pull.node["baseRef"]
-    else:
-        query = queries.in_repository(f"ref(qualifiedName: $ref) {{ {queries.PROTECTION} }}", ", $ref: String!")
-        answer = client.ask(query, queries.names(repository) | {"ref": f"refs/heads/{branch}"})
-        if problems := [problem for problem in answer.problems if "branchProtectionRule" not in problem.path]:
-            raise client.refusal(problems[0])
-        ref = answer.data["repository"]["ref"]
-    return {name for rule in (ref or {}).values() if rule for name in rule["requiredStatusCheckContexts"] or () if name}
+class _Required:
+    """Which runs the rules ask for."""
+
+    def __init__(self, rules: Rules, pull: Pull) -> None:
+        self._rules = rules
+        # GitHub's own word on a run knows every pin, but may go by a stack's layer rather than by its trunk.
+        self._trusts_github = rules.branch == pull.node["baseRefName"]
+
+    def includes(self, run: _Run) -> bool:
+        if ruled := [requirement for requirement in self._rules.ruled if requirement.name == run.name]:
+            return any(_meets(run, requirement) for requirement in ruled)
+        return run.is_required or (run.name in self._rules.protected and not self._trusts_github)
+
+    def unmet_by(self, runs: Sequence[_Run]) -> set[str]:
+        ruled = {each.name for each in self._rules.ruled if not any(_meets(run, each) for run in runs)}
+        return ruled | (self._rules.protected - {run.name for run in runs if self.includes(run)})
 
 
-def _ruled(client: Client, repository: str, branch: str) -> set[str]:
-    try:
-        rules = list(client.pages(f"/repos/{repository}/rules/branches/{quote(branch, safe='')}"))
-    except Failure as failure:
-        if failures.NOT_FOUND.describes(failure) or "Upgrade to GitHub" in failure.message:
-            return set()  # The server or the plan has no rulesets.
-        raise
-    lists = (rule["parameters"]["required_status_checks"] for rule in rules if rule["type"] == "required_status_checks")
-    return {check["context"] for checks in lists for check in checks}
+def _meets(run: _Run, requirement: Requirement) -> bool:
+    if run.name != requirement.name:
+        return False
+    # A commit status does not name its App.
+    return requirement.app_id in (None, run.app_id) or (run.app is None and run.is_required)
+
+
+def _latest(pull: Pull) -> list[_Run]:
+    """GitHub keeps superseded runs. The same name under another workflow or event is another check."""
+    rollup = pull.rollup
+    # Just after a push, the new head can come with the checks of the old one.
+    if not rollup or (rollup["commit"] or {}).get("oid") != pull.node["headRefOid"]:
+        return []
+    is_blocked = pull.node["mergeStateStatus"] == "BLOCKED"
+    latest = {}
+    for run in sorted(map(_run, nodes(rollup["contexts"])), key=lambda run: (run.started, run.id)):
+        # Where workflows are hidden from us, a green run must not cover the red one that blocks the merge.
+        suite = run.suite if is_blocked and run.app == _ACTIONS and not run.workflow_run else ""
+        latest[run.name, run.app, run.workflow, run.event, suite] = run
+    return list(latest.values())
 
 
 def _run(node: Node) -> _Run:
     if "context" in node:
         return _Run(node["context"], node["state"], node["createdAt"], node["isRequired"], node["targetUrl"] or "")
     suite = node["checkSuite"]
-    workflow_run = suite["workflowRun"] or {}
+    app, workflow_run = suite["app"] or {}, suite["workflowRun"] or {}
     return _Run(
         name=node["name"],
         word=node["conclusion"] if node["status"] == "COMPLETED" else node["status"],
@@ -113,16 +119,23 @@ def _run(node: Node) -> _Run:
         is_required=node["isRequired"],
         url=node["detailsUrl"] or "",
         id=node["databaseId"] or 0,
-        app=(suite["app"] or {}).get("slug", ""),
+        app=app.get("slug", ""),
+        app_id=app.get("databaseId"),
+        suite=suite["id"],
         workflow=workflow_run.get("workflow", {}).get("name", ""),
         event=workflow_run.get("event", ""),
         workflow_run=str(workflow_run.get("databaseId") or ""),
     )
 
 
-def _check(run: _Run, rules: Rules) -> Check:
-    required = run.is_required or run.name in rules.required
-    return Check(name=run.name, state=_STATES.get(run.word, "pending"), required=required, url=run.url)
+def _check(run: _Run, required: bool) -> Check:
+    state, outcome = _ENDINGS.get(run.word, ("pending", ""))
+    return Check(name=run.name, state=state, required=required, url=run.url, id=str(run.id or ""), outcome=outcome)
+
+
+def _rerun(check: Check, repository: str) -> str | None:
+    found = re.search(r"/actions/runs/([0-9]+)", check.url)
+    return f"gh run rerun {found[1]} --repo {shlex.quote(repository)}" if found else None
 
 
 def _own_job(

@@ -21,7 +21,6 @@ class Server(Site):
     def __init__(self, context: Context, host: str) -> None:
         self.rest_url, self.graphql_url = api_urls(host)
         super().__init__(context, forge=PROVIDER, host=host, api_url=self.rest_url, causes=failures.CAUSES, rules=RULES)
-        self.has_stacks = True
         self.most_mutations = MOST_MUTATIONS
 
 

@@ -1,5 +1,6 @@
 """The provider: everything that the core may ask of GitHub."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,16 +14,18 @@ from gh_address_cr.api import (
     Cursors,
     Diff,
     Failure,
+    MergeState,
     Repository,
     Snapshot,
     Target,
     guards_reads,
 )
-from gh_address_cr_github import checks, code, failures, queries, snapshot
+from gh_address_cr_github import checks, code, failures, merging, queries, snapshot
 from gh_address_cr_github.answers import Node, nodes
 from gh_address_cr_github.client import Client, PageSize, Server
 from gh_address_cr_github.hosts import PROVIDER, Hosts
 from gh_address_cr_github.reading import Pull, Reading
+from gh_address_cr_github.rules import Rules, read_rules, rules_in
 
 _OPEN_CHANGES = queries.in_repository(
     f"pullRequests(states: [OPEN], headRefName: $branch, first: $size, after: $after) {{ {queries.PAGE_INFO} nodes {{"
@@ -44,6 +47,7 @@ class GitHubProvider:
         self._token = token or self._users_token
         self._servers: dict[str, Server] = {}
         self._clients: dict[str, Client] = {}
+        self._lacking: dict[str, set[queries.Part]] = defaultdict(set)  # By host.
 
     def client(self, repository: Repository) -> Client:
         host = repository.host
@@ -159,9 +163,9 @@ class GitHubProvider:
     def _read(self, targets: Sequence[Target], *, files: bool, rules: bool) -> list[Snapshot]:
         repository = targets[0].repository
         client = self.client(repository)
-        parts = [*queries.ESSENTIALS, *[queries.FILES] * files, queries.CHECKS, queries.STACK, *[queries.RULES] * rules]
-        reading = Reading(client, repository)
-        pulls = reading.pulls([target.number for target in targets], parts)
+        parts = [*queries.ESSENTIALS, *[queries.FILES] * files, queries.CHECKS, queries.STACK, queries.RULES]
+        reading = Reading(client, repository, self._lacking[repository.host])
+        pulls = reading.pulls([target.number for target in targets], parts, look_twice=rules)
         return list(self._snapshots(client, attrs.evolve(repository, name=reading.name), pulls, rules=rules))
 
     def _snapshots(
@@ -169,10 +173,24 @@ class GitHubProvider:
     ) -> Iterator[Snapshot]:
         stack = snapshot.stack(pulls[0], partial(self.hosts.target, repository))
         trunk = stack.trunk if stack and stack.trunk else pulls[0].node["baseRefName"]
-        required = checks.read_rules(client, repository.name, trunk, pulls[0]) if rules else checks.Rules()
+        required = rules_in(pulls[0], trunk) or (read_rules(client, repository.name, trunk) if rules else Rules(trunk))
         for pull in pulls:
             runs = checks.read_checks(client, repository.name, pull, required, self._context.env)
-            yield snapshot.snapshot(pull, self.hosts.target(repository, pull.number), client.viewer(), runs, stack)
+            merge = self._merge_state(client, repository, pull, name_files=rules)
+            target = self.hosts.target(repository, pull.number)
+            yield snapshot.snapshot(pull, target, client.viewer(), runs, merge, stack)
+
+    def _merge_state(
+        self, client: Client, repository: Repository, pull: Pull, *, name_files: bool
+    ) -> MergeState | None:
+        merge, checkout = merging.merge_state(pull), self._context.checkout
+        if not merge or merge.status not in ("conflict", "behind"):
+            return merge
+        if merge.status == "conflict" and name_files:
+            merge = merging.with_files(merge, client, repository.name, pull, checkout)
+        remotes = ((name, self.hosts.of_url(url)) for name, url in (checkout.remotes if checkout else {}).items())
+        names = (name for name, remote in remotes if remote and remote.key == repository.key)
+        return attrs.evolve(merge, remote=next(names, f"https://{repository.host}/{repository.name}.git"))
 
 
 def _head_owner(row: Node) -> str:

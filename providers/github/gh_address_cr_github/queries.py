@@ -12,12 +12,16 @@ CHANGE = f"id {_POSITION} baseRefOid title body {_AUTHOR}"
 REVIEW_COMMENTS = f"{PAGE_INFO} nodes {{ {_COMMENT} state originalCommit {{ oid }} }}"
 # Anybody may read the first rule, but it lists only what binds the viewer. Only admins may read the second.
 PROTECTION = "refUpdateRule { requiredStatusCheckContexts } branchProtectionRule { requiredStatusCheckContexts }"
+_BASE_REF = (
+    f"baseRef {{ name target {{ oid }} {PROTECTION} rules(first: 100) {{ {PAGE_INFO} nodes {{ parameters {{"
+    " ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } } } } } }"
+)
 
 
 class Part(NamedTuple):
     field: str  # Of the pull request.
     selection: str
-    inner: str = ""  # The field inside it that is paged, if it is not itself the list.
+    inner: tuple[str | int, ...] = ()  # The way to the list inside it that is paged, if it is not itself the list.
 
     @property
     def is_paged(self) -> bool:
@@ -33,15 +37,18 @@ def _list(field: str, rows: str) -> Part:
 
 
 def _holder(field: str, own: str, inner: str, rows: str) -> Part:
-    return Part(field, f"{field} {{ {own} {_paged(inner, rows)} }}", inner)
+    return Part(field, f"{field} {{ {own} {_paged(inner, rows)} }}", (inner,))
 
 
+MERGE_FIELDS = ("mergeable", "mergeStateStatus", "reviewDecision")
+MERGE = Part("mergeable", " ".join(MERGE_FIELDS))
 ESSENTIALS = (
     Part("id", CHANGE),
+    MERGE,
     _list(
         "reviewThreads",
-        "id path line originalLine startLine originalStartLine diffSide subjectType isOutdated isResolved"
-        f" resolvedBy {{ login }} comments(first: 100) {{ {REVIEW_COMMENTS} }}",
+        "id path line originalLine startLine originalStartLine diffSide startDiffSide subjectType isOutdated"
+        f" isResolved resolvedBy {{ login }} comments(first: 100) {{ {REVIEW_COMMENTS} }}",
     ),
     _list("reviews", f"{_COMMENT} state submittedAt commit {{ oid }} comments {{ totalCount }}"),
     _list("comments", _COMMENT),
@@ -55,16 +62,23 @@ CHECKS = _holder(
     "contexts",
     f"... on StatusContext {{ context state createdAt targetUrl {_REQUIRED} }}"
     f" ... on CheckRun {{ databaseId name status conclusion startedAt completedAt detailsUrl {_REQUIRED}"
-    " checkSuite { app { slug } workflowRun { databaseId event workflow { name } } } }",
+    " checkSuite { id app { slug databaseId } workflowRun { databaseId event workflow { name } } } }",
+)
+# Enterprise Server before 3.17 has the rollup only on a commit.
+COMMIT_CHECKS = Part(
+    "lastCommit",
+    f"lastCommit: commits(last: 1) {{ nodes {{ commit {{ {CHECKS.selection} }} }} }}",
+    ("nodes", 0, "commit", CHECKS.field, "contexts"),
 )
 STACK = _holder(
     "stack",
-    "number size baseRefName",
+    # Every layer obeys the rules of the trunk, which is the bottom layer's base.
+    f"number size baseRefName bottom: entries(first: 1) {{ nodes {{ pullRequest {{ {_BASE_REF} }} }} }}",
     "entries",
     f"position pullRequest {{ {_POSITION} mergeQueueEntry {{ state }} }}",
 )
-RULES = Part("baseRef", f"baseRef {{ {PROTECTION} }}")
-OPTIONAL = (CHECKS, STACK, RULES)  # A read goes on without these, and says why they are missing.
+RULES = Part("baseRef", _BASE_REF)
+OPTIONAL = (FILES, CHECKS, COMMIT_CHECKS, STACK, RULES)  # A read goes on without these, and says why they are missing.
 
 
 def in_repository(selection: str, variables: str = "") -> str:

@@ -1,17 +1,22 @@
 """Fetches pull requests whole. One query holds every list, and each further query the lists that have more."""
 
+import time
 from collections.abc import Sequence
+from typing import Any
 
-from gh_address_cr.api import Cursors, Failure, Repository
+from gh_address_cr.api import Cursors, Failure, FailureKind, Repository
 from gh_address_cr_github import failures, queries
 from gh_address_cr_github.answers import Node, Problem, nodes
 from gh_address_cr_github.client import Client, PageSize
-from gh_address_cr_github.queries import OPTIONAL, STACK, Part
+from gh_address_cr_github.queries import CHECKS, COMMIT_CHECKS, MERGE, OPTIONAL, RULES, STACK, Part
 
 _PULLS_IN_A_QUERY = 10
 _TRIES = 3
 _MOST_LISTED_COMMITS = 250
-NO_STACKS = "The server has no stacked pull requests."
+_SECOND_LOOK_SECONDS = 1
+_NO_STACKS = "The server has no stacked pull requests."
+# Fields that only admins, or Apps with `actions: read`, may see. Each comes back null, and we can do without.
+_DISPENSABLE = frozenset({"branchProtectionRule", "workflowRun"})
 
 
 class Pull:
@@ -23,6 +28,15 @@ class Pull:
         self.wanted: dict[Part, str | None] = {}  # With the cursor to go on from.
         self.missing: dict[Part, str] = {}  # Why an optional part could not be read whole.
         self.commits: list[str] = []
+
+    @property
+    def is_merge_state_unknown(self) -> bool:
+        words = self.node["mergeable"], self.node["mergeStateStatus"]
+        return self.node["state"] == "OPEN" and "UNKNOWN" in words and "CONFLICTING" not in words
+
+    @property
+    def rollup(self) -> Node | None:
+        return self.node.get(CHECKS.field) or dig(self.node, COMMIT_CHECKS.field, *COMMIT_CHECKS.inner[:-1])
 
     def take(self, page: Node) -> None:
         if self.node.setdefault("headRefOid", page["headRefOid"]) != page["headRefOid"]:
@@ -46,18 +60,24 @@ class _Moved(Exception):
 
 
 class Reading:
-    """One read of one or more pull requests of a repository. Several must be layers of one stack."""
+    """One read of one or more pull requests of a repository. Several must be layers of one stack.
 
-    def __init__(self, client: Client, repository: Repository) -> None:
+    *lacking* holds the parts that this server does not know, and is added to.
+    """
+
+    def __init__(self, client: Client, repository: Repository, lacking: set[Part]) -> None:
         self.name = repository.name  # Afterwards, its present name.
         self._client = client
+        self._lacking = lacking
         self._size = PageSize()
 
-    def pulls(self, numbers: Sequence[str], parts: Sequence[Part]) -> list[Pull]:
+    def pulls(self, numbers: Sequence[str], parts: Sequence[Part], *, look_twice: bool = False) -> list[Pull]:
         for _ in range(_TRIES):
             pulls = [Pull(number) for number in numbers]
             try:
                 self._gather_or_split(pulls, parts)
+                if look_twice:
+                    self._look_again([pull for pull in pulls if pull.is_merge_state_unknown])
             except _Moved:
                 continue
             for pull in pulls:
@@ -65,11 +85,19 @@ class Reading:
             return pulls
         raise self._client.failure(failures.INCOMPLETE, "The pull request kept changing while it was being read.")
 
+    def _look_again(self, pulls: list[Pull]) -> None:
+        """GitHub begins to work a merge state out only when it is asked for."""
+        if pulls:
+            time.sleep(_SECOND_LOOK_SECONDS)
+        for pull in pulls:
+            pull.node = {key: value for key, value in pull.node.items() if key not in queries.MERGE_FIELDS}
+        self._gather(pulls, [MERGE])
+
     def _gather_or_split(self, pulls: list[Pull], parts: Sequence[Part]) -> None:
         try:
             self._gather(pulls, parts)
         except Failure as failure:
-            if not failures.is_partial(failure) or failures.NOT_FOUND.describes(failure):
+            if not failures.is_partial(failure) or failure.kind is FailureKind.NOT_FOUND:
                 raise
             self._gather_apart(pulls, parts)
 
@@ -92,19 +120,27 @@ class Reading:
             pull.wanted = {part: None for part in parts if part is not STACK or pull is pulls[0]}
         cursors = {pull: Cursors(self._client.server) for pull in pulls}
         while unfinished := [pull for pull in pulls if pull.wanted]:
-            if not self._client.server.has_stacks and STACK in pulls[0].wanted:
-                del pulls[0].wanted[STACK]
-                pulls[0].missing[STACK] = NO_STACKS
+            for pull in unfinished:
+                self._do_without(pull)
             batch = unfinished[: max(_PULLS_IN_A_QUERY * self._size.value // 100, 1)]
             for pull in batch:
                 if any(pull.wanted.values()):
                     cursors[pull].advance(repr(list(pull.wanted.values())))
             self._fetch(batch)
 
+    def _do_without(self, pull: Pull) -> None:
+        for part in self._lacking.intersection(pull.wanted):
+            del pull.wanted[part]
+            if part is STACK:
+                pull.missing[STACK] = _NO_STACKS
+            else:
+                pull.wanted[COMMIT_CHECKS] = None
+
     def _fetch(self, pulls: list[Pull]) -> None:
         answer = self._client.ask(*self._query(pulls), self._size)
-        if any(STACK in pull.wanted for pull in pulls) and any(map(_denies_stacks, answer.problems)):
-            self._client.server.has_stacks = False
+        asked = (part for part in (STACK, CHECKS) if any(part in pull.wanted for pull in pulls))
+        if denied := {part for part in asked if any(_denies(problem, part) for problem in answer.problems)}:
+            self._lacking |= denied
             return
         by_alias = {f"pull{pull.number}": pull for pull in pulls}
         for problem in answer.problems:
@@ -138,7 +174,8 @@ class Reading:
         part = next((part for part in OPTIONAL if part.field == field), None)
         if root != "repository" or alias not in pulls or part is None:
             raise self._client.refusal(problem)
-        if "branchProtectionRule" not in problem.path:
+        if _DISPENSABLE.isdisjoint(problem.path):
+            part = RULES if RULES.field in problem.path else part  # A stack holds its trunk's rules.
             pulls[str(alias)].missing.setdefault(part, problem.message)
 
     def _finish(self, pull: Pull) -> None:
@@ -172,14 +209,20 @@ class Reading:
         owner["comments"]["pageInfo"] = page["pageInfo"]
 
 
+def dig(node: Any, *path: str | int) -> Node | None:
+    """What lies at the end of *path*, or None if something on the way is null or empty."""
+    for step in path:
+        node = node[step] if node and (isinstance(step, int) or step in node) else None
+    return node or None
+
+
 def _rows(node: Node, part: Part) -> Node | None:
-    found: Node | None = node[part.field]
-    return found[part.inner] if found and part.inner else found
+    return dig(node[part.field], *part.inner)
 
 
 def _next_cursor(connection: Node | None) -> str | None:
     return str(connection["pageInfo"]["endCursor"]) if connection and connection["pageInfo"]["hasNextPage"] else None
 
 
-def _denies_stacks(problem: Problem) -> bool:
-    return problem.type == "undefinedField" and "'stack'" in problem.message
+def _denies(problem: Problem, part: Part) -> bool:
+    return problem.type == "undefinedField" and f"'{part.field}'" in problem.message

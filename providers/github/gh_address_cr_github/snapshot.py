@@ -13,6 +13,7 @@ from gh_address_cr.api import (
     DraftComment,
     FileStatus,
     Layer,
+    MergeState,
     Review,
     ReviewState,
     Snapshot,
@@ -21,10 +22,13 @@ from gh_address_cr.api import (
     Thread,
 )
 from gh_address_cr_github.answers import Node, nodes
-from gh_address_cr_github.queries import STACK
+from gh_address_cr_github.queries import FILES, STACK
 from gh_address_cr_github.reading import Pull
 
 _BOT = "[bot]"
+# Each set is one bot, which writes under one login and resolves under another.
+_SAME_BOTS = ({"Copilot[bot]", "copilot-pull-request-reviewer[bot]", "copilot-swe-agent[bot]"},)
+_NO_FILES = "GitHub does not list the changed files, as happens on a very large pull request."
 _FILE_STATUSES: dict[str, FileStatus] = {
     "added": "added",
     "copied": "added",
@@ -34,8 +38,11 @@ _FILE_STATUSES: dict[str, FileStatus] = {
 }
 
 
-def snapshot(pull: Pull, target: Target, viewer: str, checks: Checks, stack: Stack | None) -> Snapshot:
+def snapshot(
+    pull: Pull, target: Target, viewer: str, checks: Checks, merge: MergeState | None, stack: Stack | None
+) -> Snapshot:
     node = pull.node
+    files = None if FILES in pull.missing else node.get("files")
     threads = (_thread(row, viewer) for row in nodes(node["reviewThreads"]))
     reviews = [_review(row, viewer) for row in nodes(node["reviews"]) if row["state"] != "PENDING"]
     return Snapshot(
@@ -46,9 +53,11 @@ def snapshot(pull: Pull, target: Target, viewer: str, checks: Checks, stack: Sta
         comments=tuple(_comment(row, viewer) for row in nodes(node["comments"])),
         drafts=tuple(_draft(row, node) for row in nodes(node["reviews"]) if row["state"] == "PENDING"),
         commits=tuple(pull.commits),
-        files=tuple(map(_file, nodes(node["files"]))) if "files" in node else None,
+        files=tuple(map(_file, nodes(files))) if files else None,
         checks=checks,
+        merge=merge,
         stack=stack,
+        notes=(_NO_FILES,) if "files" in node and not files else (),
     )
 
 
@@ -112,6 +121,8 @@ def _thread(node: Node, viewer: str) -> Thread | None:
         start = line = None
     elif node["isOutdated"] or line is None:
         start, line = node["originalStartLine"], node["originalLine"]
+    if node["startDiffSide"] not in (None, node["diffSide"]):
+        start = None  # Its two ends number different files, so they make no range.
     return Thread(
         id=node["id"],
         path=node["path"],
@@ -122,14 +133,18 @@ def _thread(node: Node, viewer: str) -> Thread | None:
         commit=(published[0]["originalCommit"] or {}).get("oid"),
         outdated=node["isOutdated"],
         resolved=node["isResolved"],
-        resolved_by=_resolver(node, {viewer, *(comment.author for comment in comments)}),
+        resolved_by=_resolver(node, [*(comment.author for comment in comments), viewer]),
     )
 
 
-def _resolver(thread: Node, present: set[str | None]) -> str | None:
+def _resolver(thread: Node, present: list[str | None]) -> str | None:
     """`resolvedBy` is typed as a user, so only the thread's other logins can tell that it is a bot."""
     login: str | None = (thread["resolvedBy"] or {}).get("login")
-    return login + _BOT if login and login not in present and login + _BOT in present else login
+    if not login or login in present:
+        return login
+    as_bot = login.removesuffix(_BOT) + _BOT
+    logins = next((logins for logins in _SAME_BOTS if as_bot in logins), {as_bot})
+    return next((other for other in present if other in logins), login)
 
 
 def _review(node: Node, viewer: str) -> Review:

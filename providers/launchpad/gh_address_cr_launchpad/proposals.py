@@ -14,6 +14,7 @@ from gh_address_cr.api import (
     Draft,
     Failure,
     FailureKind,
+    MergeState,
     Snapshot,
     Target,
     Workers,
@@ -92,6 +93,7 @@ class Proposals:
                 commits=commits_of(self._checkout, self._store, proposal, diffs, head),
                 files=_diff(latest, texts[latest].result()).files if files and latest else None,
                 checks=checks,
+                merge=self._merge_state(proposal, latest, head),
                 can_resolve=False,
                 notes=tuple(_notes(proposal, latest, head)),
             )
@@ -110,6 +112,23 @@ class Proposals:
                 waiting_on="preview_diff",
             )
         return _diff(diffs[-1], self._text(proposal, diffs[-1]))
+
+    def _merge_state(self, proposal: Proposal, latest: PreviewDiff | None, head: str) -> MergeState | None:
+        """Launchpad has no rules for merging. It knows only the conflicts of a preview diff."""
+        if not (proposal.is_open and latest and latest.conflicts.strip()):
+            return None
+        if latest.source_revision_id != head:
+            return MergeState(status="unknown")  # The next diff will tell whether the push has resolved them.
+        paths = (line.removeprefix("Conflict in ") for line in latest.conflicts.strip().splitlines())
+        return MergeState(status="conflict", conflicts=tuple(paths), remote=self._target_remote(proposal))
+
+    def _target_remote(self, proposal: Proposal) -> str:
+        instance, name = self._client.instance, name_in(proposal.target_git_repository_link)
+        remotes = self._checkout.remotes if self._checkout else {}
+        named = (
+            remote for remote, url in remotes.items() if (found := instance.repository(url)) and found.name == name
+        )
+        return next(named, f"{instance.web('git.')}/{name}")
 
     def _inline_comments(self, target: Target, diff: PreviewDiff) -> Sequence[InlineComment]:
         url = self._client.instance.api_url(target)
@@ -198,8 +217,6 @@ def _notes(proposal: Proposal, latest: PreviewDiff | None, head: str) -> Iterato
         yield f"The preview diff is stale: Launchpad has not generated one for {head[:12]} yet."
     elif latest.stale and proposal.is_open:
         yield "The preview diff is stale: a branch has moved since Launchpad generated it."
-    if latest and (conflicts := latest.conflicts.strip()):
-        yield f"The proposal has merge conflicts: {'; '.join(conflicts.splitlines())}."
     if branch := proposal.prerequisite_git_path.removeprefix("refs/heads/"):
         yield f"The branch {branch} is a prerequisite, and the diff leaves out its changes."
     if proposal.superseded_by_link:

@@ -16,6 +16,7 @@ from gh_address_cr.api import (
     Context,
     Diff,
     Failure,
+    MergeState,
     Repository,
     Snapshot,
     Target,
@@ -25,6 +26,8 @@ from gh_address_cr.api import (
 from gh_address_cr_local.branch import Branch, follow_in, git_dir
 from gh_address_cr_local.notes import TOOL, Note, NotesFile, NoteThread
 from gh_address_cr_local.renames import follow_renames
+
+_NOT_TRIED = "git could not try a merge with {}, so conflicts were not looked for. That takes git 2.39 or later."
 
 
 class LocalProvider:
@@ -51,7 +54,7 @@ class LocalProvider:
 
     def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
         branch, notes = self._branch_at(target.url), self.notes(target).load()
-        since = cache(branch.changes_since)
+        since, conflicts = cache(branch.changes_since), _conflicts(branch)
         return Snapshot(
             change=self._change(branch),
             viewer=TOOL,
@@ -59,6 +62,8 @@ class LocalProvider:
             comments=tuple(map(_comment, notes.conversation)),
             commits=branch.commits(),
             files=branch.diff(branch.base, branch.head)[1] if files else None,
+            merge=MergeState(status="conflict", conflicts=conflicts) if conflicts else None,
+            notes=(_NOT_TRIED.format(branch.base_ref),) if conflicts is None else (),
         )
 
     def diff(self, snapshot: Snapshot) -> Diff:
@@ -125,6 +130,11 @@ class LocalProvider:
         here = self._checkout and self._checkout.root == branch.checkout.root and self._checkout.branch() == branch.name
         short = f"{self.name}:{branch.named_base}".removesuffix(":")
         return Target(repository=repository, number=branch.name, url=url, words=(short if here else url,))
+
+
+def _conflicts(branch: Branch) -> tuple[str, ...] | None:
+    tip = branch.base_ref and branch.checkout.commit(branch.base_ref)
+    return branch.checkout.conflicts(branch.head, tip) if tip and tip != branch.base else ()
 
 
 def _thread(stored: NoteThread, changes: Mapping[str, ChangedFile] | None) -> Thread:

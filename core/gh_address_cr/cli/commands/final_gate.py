@@ -12,9 +12,11 @@ from gh_address_cr.support.errors import Failure
 
 @click.command("final-gate")
 @target_argument()
-@click.option("--require-checks", is_flag=True, help="Every check must have finished, green, on this head.")
-@click.option("--require-required-checks", is_flag=True, help="Every required check must have.")
-@click.option("--ignore-checks", is_flag=True, help="Pass even if a required check has failed.")
+@click.option("--require-checks", is_flag=True, help="Judge every check, required or not. One must really pass.")
+@click.option("--require-required-checks", is_flag=True, help="At least one required check must really pass.")
+@click.option("--ignore-checks", is_flag=True, help="Leave checks out.")
+@click.option("--allow-pending", is_flag=True, help="Pass while checks still run, or the merge state is unknown.")
+@click.option("--require-mergeable", is_flag=True, help="Fail while a person must act, as for a missing approval.")
 @click.option("--require-verified", is_flag=True, help="Refuse fixes whose validation was only reported.")
 @click.option("--stack", is_flag=True, help="Gate each layer from the bottom of the stack up to this one.")
 @click.option("--auto-clean/--no-auto-clean", default=True, help="Archive a copy of a passing proof.")
@@ -33,11 +35,11 @@ def final_gate(
     host_telemetry: str | None,
     **flags: bool,
 ) -> int:
-    """Read the forge afresh, and prove that all feedback has been handled.
+    """Read the forge afresh, and prove that nothing is left for you to do.
 
     \b
     Example:
-      gh-address-cr final-gate acme/widgets 7 --require-required-checks
+      gh-address-cr final-gate acme/widgets 7 --require-mergeable
     """
     with usage_errors():
         demands = proving.demands_from(**flags)

@@ -8,7 +8,8 @@ import click
 from gh_address_cr import __version__
 from gh_address_cr.agents import feedback
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
-from gh_address_cr.policy.gate import Demands, evaluate
+from gh_address_cr.policy.gate import evaluate
+from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.codes import summary_counts
 from gh_address_cr.session.app import App
 from gh_address_cr.session.session import open_session

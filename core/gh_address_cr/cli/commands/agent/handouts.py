@@ -111,6 +111,7 @@ def _request(view: View, lease: Lease, context: RepositoryContext, skeleton: Pat
             alias=item.alias,
             path=item.path or None,
             line=item.line,
+            **wire.span(item),
             state="claimed",
             severity=item.severity,
             is_outdated=bool(item.thread and item.thread.outdated),
