@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import pytest
 
-from gh_address_cr.prove.codes import GATE_CODES
+from gh_address_cr.model.reasons import Reason
 from harness import ROOT, Terminal
 
 FOLDERS = ("core", "providers", "sinks", "producers", "service")
@@ -61,7 +61,7 @@ def codes_in_source():
 
 
 def test_every_reason_code_in_the_source_is_explained():
-    codes = {*codes_in_source(), *(code for code, _ in GATE_CODES.values())}
+    codes = {*codes_in_source(), *(reason.code for reason in Reason)}
     assert len(codes) > 150
     assert sorted(code for code in codes if f"`{code}`" not in page("reason-codes.md")) == []
 
