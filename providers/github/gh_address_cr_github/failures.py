@@ -13,6 +13,7 @@ _OF_THE_WHOLE = (
     FailureKind.SET_UP,
     FailureKind.RATE_LIMITED,
     FailureKind.CANCELLED,
+    FailureKind.TOO_LARGE,
 )
 
 
