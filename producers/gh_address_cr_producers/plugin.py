@@ -3,7 +3,7 @@
 from gh_address_cr import hookimpl
 lazy from gh_address_cr.api import Context, Producer, Reader
 lazy from gh_address_cr_producers.adapter import AdapterProducer
-lazy from gh_address_cr_producers.bots import LOGINS, BotReader
+lazy from gh_address_cr_producers.bots import READERS
 lazy from gh_address_cr_producers.input import InputProducer
 
 
@@ -14,4 +14,4 @@ def gh_address_cr_producers(context: Context) -> list[Producer]:
 
 @hookimpl
 def gh_address_cr_readers() -> list[Reader]:
-    return [BotReader(name, login) for name, login in LOGINS.items()]
+    return list(READERS)

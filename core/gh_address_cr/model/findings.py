@@ -70,14 +70,16 @@ class Posting:
     author: str
     body: str
     place: Literal["thread", "review", "comment", "description"]
+    by_bot: bool = True  # The forge says so. Some bots also post under a person's account.
 
 
 @attrs.frozen(kw_only=True)
 class Reading:
-    """What a posting says, without its boilerplate."""
+    """What a posting says. `text` is a thread's comment without its boilerplate, or else what was not understood."""
 
     text: str
     severity: str | None = None
     priority: str | None = None
     findings: tuple[Finding, ...] = ()  # Those with no thread. `minor` ones are advisory.
     summary_only: bool = False  # Apart from `findings`, it asks for nothing.
+    is_review: bool | None = True  # False is chatter. With None, it is one if it names a changed file with a line.

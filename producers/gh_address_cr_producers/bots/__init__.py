@@ -1,38 +1,84 @@
-"""Readers of review bots' comments. Each bot is a module with `read(text, place)`, imported when that bot has spoken.
+"""Readers of what bots post. A posting is parsed into a tree, and the bot's layout labels the parts.
 
-The layouts come from public comments and are no contract, so only known boilerplate is ever dropped.
+`layouts/` has a module for each bot. It and the parsers are imported only when that bot has spoken.
 """
 
+import re
 from importlib import import_module
 
+import attrs
+
 from gh_address_cr.api import Posting, Reading
-lazy from gh_address_cr_producers.bots.markup import read_with
-
-LOGINS = {
-    "coderabbit": "coderabbitai",
-    "copilot": "copilot-pull-request-reviewer",
-    "gemini": "gemini-code-assist",
-    "codex": "chatgpt-codex-connector",
-    "bugbot": "cursor",
-    "greptile": "greptile-apps",
-}
-_GREPTILE_SECTION = "<!-- greptile_"
+lazy from gh_address_cr_producers.bots import tokens
+lazy from gh_address_cr_producers.bots.labelling import read_outline, read_thread
+lazy from gh_address_cr_producers.bots.layouts.shared import is_review
+lazy from gh_address_cr_producers.bots.parsing import parse
+lazy from gh_address_cr_producers.bots.rules import Layout
 
 
+@attrs.frozen
 class BotReader:
-    def __init__(self, name: str, login: str) -> None:
-        self.name = name
-        self._login = login
+    """A login with `[bot]` is one that a person may have too. `opening` tells the layout under any login."""
+
+    name: str
+    logins: tuple[str, ...] = ()
+    opening: str = ""
+    is_fallback = True  # A plugin's reader of the same bot comes first.
 
     def read(self, posting: Posting) -> Reading | None:
-        body = self._own_part(posting)
-        if not body:
+        if posting.place == "description":
+            return _read_description(posting.body) if self.name == "greptile" else None
+        if not self._is_author(posting):
             return None
-        return read_with(import_module(f"{__name__}.{self.name}").read, body, posting.place)
+        try:
+            parts = parse(posting.body)
+        except tokens.TooIntricateError:
+            return Reading(text=posting.body, is_review=True if self.logins else None)
+        layout = _layout(self.name) if self.logins else Layout(())
+        if posting.place == "thread":
+            return read_thread(parts, layout)
+        return attrs.evolve(read_outline(parts, layout), is_review=True if self.logins else is_review(parts))
 
-    def _own_part(self, posting: Posting) -> str:
-        if posting.place != "description":
-            return posting.body if posting.author.lower() == self._login else ""
-        # Greptile edits its summary into the description, under the login of the pull request's author.
-        _, marker, rest = posting.body.partition(_GREPTILE_SECTION)
-        return marker + rest if self.name == "greptile" else ""
+    def _is_author(self, posting: Posting) -> bool:
+        login = posting.author.lower()
+        if login in self.logins or (posting.by_bot and (f"{login}[bot]" in self.logins or not self.logins)):
+            return True
+        return bool(self.opening and re.match(self.opening, posting.body))
+
+
+_CLAUDE = r"[\s>*]*(?:#+ Code review\s+)?(?:Claude (?:finished|encountered) |No issues found\. Checked for bugs)"
+
+READERS = (
+    BotReader("coderabbit", ("coderabbitai",)),
+    BotReader("copilot", ("copilot-pull-request-reviewer", "copilot")),
+    BotReader("greptile", ("greptile-apps",)),
+    BotReader("sourcery", ("sourcery-ai",)),
+    BotReader("qodo", ("qodo-code-review", "qodo-merge-pro"), r"[\s>]*#+ (?:Incremental )?PR Reviewer Guide"),
+    BotReader("cubic", ("cubic-dev-ai",)),
+    BotReader("devin", ("devin-ai-integration",)),
+    BotReader("claude", ("claude[bot]",), _CLAUDE),
+    BotReader("sentry", ("sentry[bot]", "seer-by-sentry")),
+    BotReader("codex", ("chatgpt-codex-connector",)),
+    BotReader("bugbot", ("cursor[bot]",)),
+    BotReader("gemini", ("gemini-code-assist",)),
+    BotReader("other-bots"),
+)
+
+
+def _layout(name: str) -> Layout:
+    layout: Layout = import_module(f"{__name__}.layouts.{name}").LAYOUT
+    return layout
+
+
+def _read_description(body: str) -> Reading | None:
+    """Greptile edits its summary into the description. The words around that are the author's."""
+    if "<!-- greptile_" not in body:
+        return None
+    try:
+        parts = parse(body)
+    except tokens.TooIntricateError:
+        return Reading(text=body)
+    markers = [(place, part.text) for place, part in enumerate(parts) if part.kind == "marker"]
+    start = next((place for place, text in markers if text.startswith("greptile_")), len(parts))
+    end = next((place for place, text in markers if text == "/greptile_comment"), len(parts))
+    return read_outline(parts[start:end], _layout("greptile"), otherwise="summary")

@@ -1,0 +1,192 @@
+"""Applies a layout to a tree. Whatever no rule labels is the reading's text."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote
+
+import attrs
+
+from gh_address_cr.api import SEVERITIES, Finding, Reading
+from gh_address_cr_producers.bots.layouts import shared
+from gh_address_cr_producers.bots.rules import Layout, Match, Role, Rule
+from gh_address_cr_producers.bots.tree import Label, Part, render
+from gh_address_cr_producers.wording import title_and_body
+
+type _Facts = dict[str, str]
+
+_ADVISORY = ("nitpick", "nit", "minor", "trivial", "low confidence")
+_LEVELS = (*_ADVISORY, "major", "critical")
+_IN_WORDS: tuple[Role, ...] = ("boilerplate", "detail")
+_IN_OUTLINE: tuple[Role, ...] = ("finding", "section", "summary", "notice", "boilerplate", "unknown")
+
+
+@attrs.frozen
+class _Scope:
+    """Where a part stands: the label that it takes if no rule matches, and which rules may."""
+
+    label: Label | None
+    roles: tuple[Role, ...]
+    names: frozenset[str] = frozenset()
+    facts: _Facts = attrs.Factory(dict)  # Those of the finding or thread.
+
+
+@attrs.frozen
+class _Hit:
+    rule: Rule
+    match: Match
+    found: re.Match[str]
+
+    @property
+    def facts(self) -> _Facts:
+        told = {name: value for name, value in self.found.groupdict().items() if value and name != "title"}
+        return {**self.rule.tells, **told}
+
+
+def read_thread(parts: Sequence[Part], layout: Layout) -> Reading:
+    """A comment in a thread is one finding, or a reply."""
+    scope = _Scope(None, _IN_WORDS, frozenset({"thread"}))
+    _Labeller(layout).walk(parts, scope)
+    severity, priority = _level(scope.facts, layout)
+    return Reading(text=render(parts, None), severity=severity, priority=priority)
+
+
+def read_outline(parts: Sequence[Part], layout: Layout, otherwise: Label | None = None) -> Reading:
+    """A review's body or a comment, which may hold many findings."""
+    labeller = _Labeller(layout)
+    labeller.walk(parts, _Scope(otherwise, _IN_OUTLINE, frozenset({"outline"})))
+    findings = tuple(_finding(facts, layout) for facts in labeller.findings)
+    rest = render(parts, None)
+    return Reading(text=rest, findings=findings, summary_only=not rest)
+
+
+class _Labeller:
+    def __init__(self, layout: Layout) -> None:
+        self.findings: list[_Facts] = []
+        self._rules = (*layout.rules, *shared.RULES)
+
+    def walk(self, parts: Sequence[Part], scope: _Scope) -> None:
+        rules = self._rules_in(scope)
+        place = 0
+        while place < len(parts):
+            part, end = parts[place], place + 1
+            if "detail" in scope.roles:
+                _take_details(parts, place, rules, scope.facts)
+            if hit := _first_hit(parts, place, rules):
+                end = _end(parts, place, hit, rules)
+                self._apply(hit, part, parts[place + 1 : end], scope)
+            else:
+                part.label = scope.label
+                self._walk_under(part, (), scope)
+            place = end
+
+    def _rules_in(self, scope: _Scope) -> list[Rule]:
+        names = {"", *scope.names, scope.label}
+        return [rule for rule in self._rules if rule.role in scope.roles and rule.inside in names]
+
+    def _walk_under(self, part: Part, run: Sequence[Part], scope: _Scope) -> None:
+        for parts in filter(None, (part.children, run)):
+            self.walk(parts, scope)
+
+    def _apply(self, hit: _Hit, part: Part, run: Sequence[Part], scope: _Scope) -> None:
+        role = hit.rule.role
+        if role == "finding":
+            self._take_finding(hit, part, run)
+        elif role == "section":
+            self._take_section(hit, part, run, scope)
+        elif role == "unknown" or role == "detail" or not part.is_closed:
+            part.label = "finding" if scope.label == "finding" else None
+            self._walk_under(part, run, attrs.evolve(scope, label=part.label))
+        else:
+            # Bots have put sections of findings into their small print.
+            sections: tuple[Role, ...] = ("section",) if "section" in scope.roles else ()
+            part.label = role
+            roles = scope.roles if role == "summary" else sections
+            self._walk_under(part, run, attrs.evolve(scope, label=role, roles=roles))
+
+    def _take_section(self, hit: _Hit, part: Part, run: Sequence[Part], scope: _Scope) -> None:
+        """Its heading is shown if it promises other findings than those that were read."""
+        facts, before = hit.facts, len(self.findings)
+        self._walk_under(part, run, _Scope(None, _IN_OUTLINE, scope.names | {hit.rule.name}))
+        found = self.findings[before:]
+        is_whole = part.is_closed and int(facts.pop("count", len(found))) == len(found)
+        part.label = "boilerplate" if is_whole else None
+        for finding in found[: int(facts.pop("first", len(found)))]:
+            finding |= facts | finding
+
+    def _take_finding(self, hit: _Hit, part: Part, run: Sequence[Part]) -> None:
+        scope = _Scope("finding", _IN_WORDS, facts=hit.facts)
+        opening = part.text
+        _cut(part, hit)
+        self.walk([part, *run], scope)
+        words = render([part, *run], "finding").removeprefix("* ").removeprefix("- ")
+        self.findings.append(scope.facts | {"words": words or opening})
+
+
+def _first_hit(parts: Sequence[Part], place: int, rules: Sequence[Rule]) -> _Hit | None:
+    for rule in rules:
+        for match in rule.matches if rule.role != "detail" else ():
+            if found := match.at(parts, place):
+                return _Hit(rule, match, found)
+    return None
+
+
+def _end(parts: Sequence[Part], place: int, hit: _Hit, rules: Sequence[Rule]) -> int:
+    """Where the run that opens here ends. None passes another of its own kind, which keeps the cost linear."""
+    match, stops = hit.match, hit.match.ends
+    if hit.rule.role == "finding" and parts[place].kind not in ("fold", "bullet", "row"):
+        openings = [m for rule in rules if rule.role in ("finding", "section") for m in rule.matches]
+        stops = (*(stops or ()), *openings, *shared.COUNTED)
+    if stops is None:
+        return place + 1
+    for later in range(place + 1, len(parts)):
+        if any(stop.at(parts, later) for stop in stops):
+            return later + match.includes_end
+        if match.at(parts, later):
+            return place + 1 if match.includes_end else later
+    return place + 1 if match.includes_end else len(parts)
+
+
+def _take_details(parts: Sequence[Part], place: int, rules: Sequence[Rule], facts: _Facts) -> None:
+    """A line that contradicts what is known already is no detail, and stays."""
+    for rule in rules:
+        for match in rule.matches if rule.role == "detail" else ():
+            if found := match.at(parts, place):
+                hit = _Hit(rule, match, found)
+                if all(facts.get(name, value).lower() == value.lower() for name, value in hit.facts.items()):
+                    facts |= hit.facts
+                    _cut(parts[place], hit)
+
+
+def _cut(part: Part, hit: _Hit) -> None:
+    title = [hit.found.span("title")] if hit.found.groupdict().get("title") else []
+    part.keep(*title, (hit.found.end(), len(part.text)), before=hit.rule.says)
+
+
+def _level(facts: _Facts, layout: Layout) -> tuple[str | None, str | None]:
+    """The P level, or else the bot's own word."""
+    kind = facts.get("kind", "").lower()
+    level = facts.get("level", kind if kind in _LEVELS else "").lower()
+    level = layout.levels.get(level, level)
+    return (level.upper(), None) if level.upper() in SEVERITIES else (None, level or None)
+
+
+def _finding(facts: _Facts, layout: Layout) -> Finding:
+    if bold := re.match(r"\*\*(.+?)\*\*(?!\*)", facts["words"]):
+        title, body = bold[1], facts["words"][bold.end() :].strip()
+    else:
+        title, body = title_and_body(facts["words"])
+    line, end = int(facts.get("line", 0)), int(facts.get("end", 0))
+    severity, priority = _level(facts, layout)
+    kind = facts.get("kind", "").lower()
+    path = facts.get("path") or unquote(facts.get("url_path", "")) or facts.get("name", "")
+    return Finding(
+        title=title,
+        body=body,
+        path=path.replace("\u200b", "").strip(),
+        line=line or None,
+        end_line=end if end > line > 0 else None,
+        severity=severity,
+        priority=priority,
+        category=kind or None,
+        minor=priority in _ADVISORY or kind in _ADVISORY,
+    )

@@ -1,0 +1,81 @@
+"""CodeRabbit."""
+
+from gh_address_cr_producers.bots.rules import (
+    COUNT,
+    LINES,
+    PATH,
+    TITLE,
+    Layout,
+    Match,
+    boilerplate,
+    detail,
+    divider,
+    finding,
+    fold,
+    marker,
+    notice,
+    section,
+    summary,
+    text,
+)
+
+_SECTION = (
+    r"(?:(?:(?P<kind>Nitpick|Duplicate|Critical|Major|Minor|Trivial)|Outside diff range(?: and nitpick)?|Other)"
+    rf" comments?|Comments failed to post){COUNT}$"
+)
+_LEVEL = "(?P<level>Critical|Major|Minor|Trivial)"
+_FIELDS_BEFORE, _FIELDS_AFTER = r"(?:[^|·]{1,50}[|·][^a-z]{0,6}){0,4}", r"(?: ?[|·][^|·]{1,50}){0,4}$"
+_STATUS = "This is an auto-generated comment: "
+
+
+def _span(name: str) -> Match:
+    return marker(rf"(?:{name})[_: ]start").through(marker(rf"(?:{name})[_: ]end"))
+
+
+LAYOUT = Layout(
+    [
+        section("comments", fold(_SECTION), text(_SECTION).until(text(_SECTION), divider())),
+        finding(
+            fold(rf"(?:{_FIELDS_BEFORE}{_LEVEL} · )?{TITLE} · `(?P<name>[^`]{{1,500}}):{LINES}`$"),
+        ),
+        section("file", fold(rf"(?!Prompt |Review |Files ){PATH}{COUNT}$"), inside="comments"),
+        finding(text(rf"(?:Line range hint )?`{LINES}`:"), text(rf"{LINES}:(?: |$)"), inside="file"),
+        detail(text(rf"`{PATH}:{LINES}`$"), inside="finding"),
+        detail(
+            text(_FIELDS_BEFORE + _LEVEL + _FIELDS_AFTER),
+            text(rf"{_FIELDS_BEFORE}(?P<level>Nitpick)(?: \(assertive\))?{_FIELDS_AFTER}"),
+            text(
+                rf"{_FIELDS_BEFORE}(?:Potential issue|Refactor suggestion|Verification agent|Quick win){_FIELDS_AFTER}"
+            ),
+        ),
+        boilerplate(
+            fold(r"Analysis chain|Supported by static analysis|(?:Learnings (?:used|added|removed).{0,20}|Tools)$"),
+            fold(r"(?:Recent )?Review (?:details|info)|Additional context used|Autofix|Fix CodeRabbit comments"),
+            fold(
+                r"(?:Additional comments(?: not posted)?|Files (?:selected|ignored|skipped|with no).{0,60})(?: \(|: )\d"
+            ),
+            _span("tips"),
+            _span("autofix_checkbox"),
+            _span("autopilot"),
+            _span("finishing_touch_checkbox"),
+            _span("ai-agent-prompt"),
+            text(r"You are interacting with an AI system|IMPORTANT$|Carefully review the code before committing"),
+            text(r"(?:Addressed in commits? \w+(?: to \w+)?|Confirmed as addressed by \S+)$"),
+        ),
+        notice(
+            marker(rf"{_STATUS}(?!summarize)").through(marker("end of auto-generated comment")),
+            _span("pre_merge_checks_walkthrough"),
+            fold(r"Actions? (?:performed|not completed)"),
+            text(r"Actions? performed$").until(),
+            text(r"(?:Full )?Review (?:triggered|finished)\.$|CodeRabbit is an incremental review system"),
+            text(r"Note: CodeRabbit is an incremental|Review had issues posting inline\.$"),
+            text(r"Some comments are outside the diff|Inline review comments failed to post|Quiet mode is enabled"),
+            text(r"Due to the large number of review comments"),
+        ),
+        summary(
+            marker(rf"{_STATUS}(?:summarize|rate limited|skip review|review \w+|failure) ").until(marker("tips_start")),
+            _span("walkthrough"),
+            text(r"Actionable comments posted: \d+$|No actionable comments were generated"),
+        ),
+    ]
+)

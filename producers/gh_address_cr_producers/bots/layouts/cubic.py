@@ -1,0 +1,33 @@
+"""cubic. Its review repeats its threads in a prompt."""
+
+from gh_address_cr_producers.bots.rules import (
+    Layout,
+    boilerplate,
+    bullet,
+    detail,
+    fold,
+    heading,
+    marker,
+    notice,
+    small,
+    summary,
+    text,
+    unknown,
+)
+
+LAYOUT = Layout(
+    [
+        detail(text(r"(?P<level>P[0-3]):")),
+        boilerplate(small(), inside="outline"),
+        boilerplate(text(r"Addressed in `?\w+`?$"), marker("cubic:attribution").until(fold(), heading())),
+        notice(text(r".{0,80}I have started the AI code review"), text("@cubic-dev-ai review$")),
+        unknown(text(r"P[0-3]:"), bullet(r".{0,200}\bP[0-3]:")),
+        summary(
+            marker("cubic:review-summary:start").through(marker("cubic:review-summary:end")),
+            text(r"(?:No|\d+) issues? found(?: across \d+ files?(?: \(.{1,80}\))?)?\.?$"),
+            text(r"All reported issues were addressed"),
+            text(r"Confidence score: \d").until(fold(), heading(), text()),
+            fold("Architecture diagram"),
+        ),
+    ]
+)

@@ -1,0 +1,60 @@
+"""Greptile. It edits its comments in place."""
+
+from gh_address_cr_producers.bots.rules import (
+    COUNT,
+    LINES,
+    PATH,
+    TITLE,
+    Layout,
+    boilerplate,
+    bullet,
+    detail,
+    finding,
+    fold,
+    heading,
+    marker,
+    notice,
+    row,
+    section,
+    small,
+    summary,
+    text,
+    unknown,
+)
+
+_BADGE = r"!\[(?P<level>P[0-4])\] *"
+_OUTSIDE = rf"(?:Comments Outside Diff|Additional Comments){COUNT}"
+_FOOTER = small(r"Reviews \(\d+\)|Last reviewed commit|Edit Code Review Agent Settings|\d+ files? reviewed, ")
+
+LAYOUT = Layout(
+    [
+        section(
+            "outside",
+            marker("greptile_outside_diff").until(marker("/?greptile_"), _FOOTER),
+            fold(_OUTSIDE),
+            text(_OUTSIDE).until(marker("/?greptile_"), heading(), _FOOTER),
+        ),
+        summary(bullet().linking("#discussion_r")),
+        finding(
+            bullet(rf"`{PATH}`(?:, lines? {LINES}|(?= \(link\)|$))(?: \(link\))?"),
+            bullet(rf"(?:{_BADGE})?{TITLE} `(?P<path>[^`]{{1,500}}):{LINES}`$"),
+            bullet(),
+            inside="outside",
+        ),
+        section("findings", heading("Findings$").until(heading(), marker("/?greptile_"), fold(), _FOOTER)),
+        finding(bullet(rf"{_BADGE}{TITLE} `(?P<path>[^`]{{1,500}}):{LINES}`$"), bullet(_BADGE)),
+        finding(bullet(), inside="findings"),
+        detail(text(_BADGE)),
+        boilerplate(_FOOTER, text(r"Note: If this suggestion doesn.t match your team")),
+        notice(
+            text(r"Comments Outside Diff$|These findings .{0,80}posted inline|No findings outside the diff remain\.$"),
+            text(r"Too many files changed for review|Your (?:free )?trial has ended|No reviewable files"),
+        ),
+        unknown(text(r".{0,200}!\[P[0-4]\]"), row(r".{0,500}!\[P[0-4]\]"), fold(r".{0,200}!\[P[0-4]\]")),
+        summary(
+            marker("greptile_(?:summary|comment|trex_summary)").until(),
+            text("Greptile (?:Summary|Overview)$").until(),
+            text(r"\d+ files? reviewed, (?:no|\d+) comments?$"),
+        ),
+    ]
+)

@@ -1,0 +1,46 @@
+"""What holds for every bot, known or not. A bot's own rules come first."""
+
+from collections.abc import Sequence
+
+from gh_address_cr_producers.bots.rules import boilerplate, bold, fold, heading, text, unknown
+from gh_address_cr_producers.bots.tree import Part
+
+_PROMPT = (
+    r"(?:(?:AI|agents?|LLM|fix|copy|coding|remediation|suggested|the|this)[ -]){0,4}prompts?"
+    r"(?: (?:for|to) .{0,40}\b(?:AI|agents?|LLMs?|assistants?|fix)\b.{0,40}| to fix.{0,40})?(?: \(.{0,40}\))?\W{0,4}$"
+)
+_SOME = r".{1,200} \([1-9]\d{0,5}\)\W{0,4}$"
+
+# Such a heading holds findings, in a layout that we do not know.
+COUNTED = (
+    fold(_SOME),
+    fold(r".{1,200} comments?: [1-9]"),
+    heading(_SOME).until(heading()),
+    bold(_SOME).until(heading()),
+)
+
+RULES = (
+    boilerplate(
+        fold(_PROMPT),
+        text(r"(?:Was this (?:\w+ )?(?:helpful|useful)|Useful|Did we get this right)\?(?:$|.{0,60}(?:👍|React))"),
+        text(r"\[//\]: #"),
+    ),
+    boilerplate(text(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]$"), inside="outline"),
+    unknown(*COUNTED),
+)
+
+_REVIEW = text(
+    r"(?:(?:AI|automated|Claude|code|PR|pull request|security) ){0,3}review(?:$|:| (?:summary|of|for|by|[-\u2013—(]))"
+)
+_CHATTER = text(
+    r"Codecov.{0,20} Report|.{0,30}\bcoverage (?:report|summary)|(?:Code |Test )?Coverage(?:$|:)"
+    r"|\[vc\]: #|Deploy Preview for|Quality Gate"
+)
+
+
+def is_review(parts: Sequence[Part]) -> bool | None:
+    """What the first line says of an unknown bot's posting, if anything."""
+    first = next((place for place, part in enumerate(parts) if part.kind != "marker"), None)
+    if first is None or _CHATTER.at(parts, first):
+        return False
+    return True if _REVIEW.at(parts, first) else None
