@@ -8,6 +8,7 @@ import attrs
 from gh_address_cr.model.markers import Marker
 
 Verdict = Literal["approve", "needs-work", "abstain"]
+Place = Literal["thread", "review", "comment", "description"]
 SEVERITIES = ("P0", "P1", "P2", "P3", "P4")
 FINDING_PREFIX = "local-finding:"
 
@@ -69,7 +70,7 @@ class Posting:
 
     author: str
     body: str
-    place: Literal["thread", "review", "comment", "description"]
+    place: Place
     by_bot: bool = True  # The forge says so. Some bots also post under a person's account.
 
 

@@ -1,49 +1,85 @@
 """Turns threads, findings, review bodies and comments into items."""
 
 import re
-from collections.abc import Collection, Iterator
-from typing import Literal
+from collections.abc import Iterator
 
 import attrs
 
 from gh_address_cr.ledger.state import State
-from gh_address_cr.model.findings import FINDING_PREFIX, Finding, Posting, Reading
+from gh_address_cr.model.findings import FINDING_PREFIX, Finding, Place, Reading
 from gh_address_cr.model.forge import Comment, Snapshot, Thread
 from gh_address_cr.model.items import Item
-from gh_address_cr.model.markers import find_markers, without_markers
-from gh_address_cr.plugins.producers import Reader
-from gh_address_cr.support.text import digest, excerpt
+from gh_address_cr.model.kinds import KINDS, ItemKind
+from gh_address_cr.model.markers import defuse, find_markers, without_markers
+from gh_address_cr.plugins.readers import Readers
+from gh_address_cr.policy.locations import named_files
+from gh_address_cr.policy.postings import Postings, unaccounted_text
+from gh_address_cr.policy.repeats import Point, once_each
+from gh_address_cr.support.text import excerpt
 
 _SEVERITY = re.compile(r"\[(P[0-4])\]|\b(?:severity|priority)\W{1,6}(P[0-4])\b|\b(P[0-4]) badge|badge/(P[0-4])", re.I)
 _PRIORITY = re.compile(r"\b(high|medium|low)[ -]priority\b", re.I)
 
 
-def gather(snapshot: Snapshot, state: State, readers: Collection[Reader]) -> list[Item]:
+@attrs.frozen
+class Feedback:
+    items: list[Item]
+    folded: int  # Postings that ask for nothing: bots' summaries, notices and chatter, and minimized comments.
+
+
+def gather(snapshot: Snapshot, state: State, readers: Readers) -> Feedback:
     """Every item, before any is judged."""
     items = {item.id: item for item in _on_threads(snapshot, state, readers)}
-    raised = {_subject(item) for item in items.values()}
+    threads = list(items.values())
     for finding in state.findings.values():
         if finding.id not in items:
             items[finding.id] = _finding(finding, state)
-    for item in _off_threads(snapshot, readers):
-        # A bot's summary may repeat what it has a thread for.
-        if not item.path or _subject(item) not in raised:
-            items[item.id] = item
-    return list(items.values())
+    postings, points, folded = Postings(snapshot, state), list[Point](), 0
+    for whole, has_threads in _off_threads(snapshot):
+        [comment] = whole.comments
+        reading = _read(comment, "review" if whole.kind == "review" else "comment", readers)
+        inside = list(postings.findings(whole, reading)) if reading else []
+        text = unaccounted_text(comment, reading) if reading else comment.body
+        if not whole.advisory:
+            # With no words of its own, a request for changes is carried by its threads or findings, if it has any.
+            if text.strip() or not (has_threads or inside):
+                items[whole.id] = _saying(whole, text.strip() or comment.body)
+        elif reading:
+            inside += postings.rest(whole, reading)
+        elif text.strip():
+            items[whole.id] = whole
+        points += inside
+        folded += bool(comment.body.strip()) and not inside and whole.id not in items
+    points += _in_the_description(snapshot, postings, readers)
+    return Feedback([*items.values(), *once_each(points, threads)], folded)
 
 
-def _on_threads(snapshot: Snapshot, state: State, readers: Collection[Reader]) -> Iterator[Item]:
+def needs_changed_files(snapshot: Snapshot, readers: Readers) -> bool:
+    """Whether only they can tell a bot's review from its chatter."""
+    readings = filter(None, (_read(comment, "comment", readers) for comment in snapshot.comments))
+    return snapshot.files is None and any(each.is_review is None and named_files(each.text) for each in readings)
+
+
+def _read(comment: Comment, place: Place, readers: Readers) -> Reading | None:
+    """A bot's posting that no reader takes is wholly unaccounted for."""
+    if comment.minimized:
+        return Reading(text="", summary_only=True)
+    unread = Reading(text=comment.body, is_review=None) if comment.by_bot else None
+    return readers.read(comment, place) or unread
+
+
+def _on_threads(snapshot: Snapshot, state: State, readers: Readers) -> Iterator[Item]:
     forge = snapshot.change.target.repository.provider
     for thread in snapshot.threads:
         posted = list(_posted_findings(thread, state))
-        yield from posted
-        first, *rest = thread.comments
+        yield from (attrs.evolve(item, comments=_current(item.comments, snapshot, readers)) for item in posted)
+        first = thread.comments[0]
         if posted and posted[0].comments[0] is first:
             continue
-        reading = _read(first, "thread", readers)
+        reading = readers.read(first, "thread")
         stated, priority = _SEVERITY.search(first.body), _PRIORITY.search(first.body)
         yield Item(
-            id=f"{forge}-thread:{thread.id}",
+            id=KINDS["thread"].id(thread.id, forge=forge),
             kind="thread",
             author=first.author,
             path=thread.path,
@@ -51,9 +87,23 @@ def _on_threads(snapshot: Snapshot, state: State, readers: Collection[Reader]) -
             severity=(reading and reading.severity) or (stated and stated[stated.lastindex or 0].upper()) or None,
             priority=(reading and reading.priority) or (priority and priority[1].lower()) or None,
             commit=thread.commit,
-            comments=(attrs.evolve(first, body=reading.text), *rest) if reading and reading.text else thread.comments,
+            comments=_current(thread.comments, snapshot, readers),
             thread=thread,
         )
+
+
+def _current(comments: tuple[Comment, ...], snapshot: Snapshot, readers: Readers) -> tuple[Comment, ...]:
+    """A conversation without bots' boilerplate or reviewers' minimized replies. Our side's replies are evidence."""
+    first, *replies = comments
+    current = (
+        reply for reply in replies if not reply.minimized or reply.mine or reply.author == snapshot.change.author
+    )
+    return tuple(_without_boilerplate(comment, readers) for comment in (first, *current))
+
+
+def _without_boilerplate(comment: Comment, readers: Readers) -> Comment:
+    reading = readers.read(comment, "thread") if not find_markers(comment.body) else None
+    return attrs.evolve(comment, body=defuse(reading.text)) if reading and reading.text else comment
 
 
 def _posted_findings(thread: Thread, state: State) -> Iterator[Item]:
@@ -88,96 +138,46 @@ def _finding(finding: Finding, state: State) -> Item:
     )
 
 
-def _off_threads(snapshot: Snapshot, readers: Collection[Reader]) -> Iterator[Item]:
-    change, hidden = snapshot.change, []
+def _off_threads(snapshot: Snapshot) -> Iterator[tuple[Item, bool]]:
+    """Each review body and comment as one item, and whether threads came with it."""
+    author = snapshot.change.author
     last_approval = {r.comment.author: n for n, r in enumerate(snapshot.reviews) if r.state == "approved"}
     for position, review in enumerate(snapshot.reviews):
         comment = review.comment
         withdrawn = comment.author is not None and last_approval.get(comment.author, -1) > position
         requests = review.state == "changes_requested" and not withdrawn
-        if _is_the_tools(comment, change.author):
-            continue
-        item = Item(id=f"review:{comment.id}", kind="review", advisory=not requests, commit=review.commit)
-        whole, inside = _split(item, comment, _read(comment, "review", readers))
-        hidden += inside
-        # With no words of its own, a request for changes is carried by its threads, if it has any.
-        if whole or (requests and not review.has_threads and not inside):
-            yield whole or attrs.evolve(item, author=comment.author, comments=(_worded(comment),))
-    for comment in snapshot.comments:
-        if not _is_the_tools(comment, change.author):
-            item = Item(id=f"comment:{comment.id}", kind="comment", advisory=True)
-            whole, inside = _split(item, comment, _read(comment, "comment", readers))
-            hidden += inside
-            yield from filter(None, [whole])
-    description = Comment(id="description", author=change.author, body=change.description, url=change.target.url)
-    item = Item(id="comment:description", kind="comment")
-    hidden += _split(item, description, _read(description, "description", readers))[1]
-    yield from _once_each(hidden)
-
-
-def _split(item: Item, comment: Comment, reading: Reading | None) -> tuple[Item | None, list[Item]]:
-    """A posting as an item, unless it asks for nothing, and the findings inside it."""
-    item = attrs.evolve(item, author=comment.author)
-    if reading is None:
-        return attrs.evolve(item, comments=(comment,)) if comment.body.strip() else None, []
-    inside = []
-    for number, finding in enumerate(reading.findings, 1):
-        text = "\n\n".join(dict.fromkeys(filter(None, (finding.title, finding.body))))
-        # Bots edit their summaries in place: the id follows the words, so that an old answer never covers new ones.
-        part = attrs.evolve(comment, id=f"{comment.id}:{digest(finding.path, text)}", body=text)
-        inside.append(
-            attrs.evolve(
-                item,
-                id=f"{item.id}:{number}",
-                advisory=finding.minor,
-                path=finding.path,
-                line=finding.line,
-                severity=finding.severity,
-                priority=finding.priority,
-                comments=(part,),
+        if not _is_the_tools(comment, author):
+            yield (
+                attrs.evolve(_whole("review", comment), advisory=not requests, commit=review.commit),
+                review.has_threads,
             )
-        )
-    shown = attrs.evolve(comment, body=reading.text or comment.body)
-    return None if reading.summary_only else attrs.evolve(item, comments=(shown,)), inside
+    for comment in snapshot.comments:
+        if not _is_the_tools(comment, author):
+            yield _whole("comment", comment), False
 
 
-def _once_each(hidden: list[Item]) -> Iterator[Item]:
-    """Leave out what an earlier posting raised, unless it was advisory there and blocks here."""
-    first_in: dict[object, str] = {}
-    for item in hidden:
-        posting = item.id.rpartition(":")[0]
-        subject = _subject(item)
-        is_first = first_in.setdefault((subject, item.advisory), posting) == posting
-        if is_first and not (item.advisory and (subject, False) in first_in):
-            yield item
+def _in_the_description(snapshot: Snapshot, postings: Postings, readers: Readers) -> Iterator[Point]:
+    """A bot may edit its review into the author's words."""
+    change = snapshot.change
+    comment = Comment(id="description", author=change.author, body=change.description, url=change.target.url)
+    if reading := readers.read(comment, "description"):
+        yield from postings.findings(_whole("comment", comment), reading)
+        yield from postings.rest(_whole("comment", comment), reading)
 
 
-def _read(
-    comment: Comment, place: Literal["thread", "review", "comment", "description"], readers: Collection[Reader]
-) -> Reading | None:
-    if not comment.author or not comment.body:
-        return None
-    posting = Posting(author=comment.author.removesuffix("[bot]"), body=comment.body, place=place)
-    for reader in readers:
-        try:
-            if reading := reader.read(posting):
-                return reading
-        except Exception:  # A reader that trips over a new layout must not hide the posting.
-            continue
-    return None
+def _whole(kind: ItemKind, comment: Comment) -> Item:
+    return Item(id=KINDS[kind].id(comment.id), kind=kind, advisory=True, author=comment.author, comments=(comment,))
+
+
+def _saying(item: Item, text: str) -> Item:
+    body = text if text.strip() else "(Requested changes, with no comment.)"
+    return attrs.evolve(item, comments=(attrs.evolve(item.comments[0], body=body),))
 
 
 def _is_the_tools(comment: Comment, author: str | None) -> bool:
-    """Whether it is ours, or holds nothing but the marker of a review that the change's author published."""
+    """Whether it is ours, or the change's author published it and it is an answer by a bot or just a marker."""
     if comment.markers:
         return True
-    return comment.author == author and bool(find_markers(comment.body)) and not without_markers(comment.body)
-
-
-def _worded(comment: Comment) -> Comment:
-    return comment if comment.body.strip() else attrs.evolve(comment, body="(Requested changes, with no comment.)")
-
-
-def _subject(item: Item) -> tuple[str | None, str, str]:
-    title = item.comments[0].body.strip().partition("\n")[0]
-    return item.author, item.path, re.sub(r"\W+", " ", title).strip().lower()
+    markers = find_markers(comment.body) if comment.author == author else ()
+    is_bots_answer = comment.by_bot and all(marker.kind != "finding" for marker in markers)
+    return bool(markers) and (is_bots_answer or not without_markers(comment.body))

@@ -18,11 +18,12 @@ lazy from gh_address_cr_producers.bots.rules import Layout
 
 @attrs.frozen
 class BotReader:
-    """A login with `[bot]` is one that a person may have too. `opening` tells the layout under any login."""
+    """A login with `[bot]` is one that a person may have too. `opening` tells the layout under any bot's login."""
 
     name: str
     logins: tuple[str, ...] = ()
     opening: str = ""
+    posts_as_a_person: bool = False
     is_fallback = True  # A plugin's reader of the same bot comes first.
 
     def read(self, posting: Posting) -> Reading | None:
@@ -43,9 +44,11 @@ class BotReader:
         login = posting.author.lower()
         if login in self.logins or (posting.by_bot and (f"{login}[bot]" in self.logins or not self.logins)):
             return True
-        return bool(self.opening and re.match(self.opening, posting.body))
+        may_be = posting.by_bot or self.posts_as_a_person
+        return bool(may_be and self.opening and re.match(self.opening, posting.body))
 
 
+_PR_AGENT = r"[\s>]*#+ (?:Incremental )?PR Reviewer Guide"
 _CLAUDE = r"[\s>*]*(?:#+ Code review\s+)?(?:Claude (?:finished|encountered) |No issues found\. Checked for bugs)"
 
 READERS = (
@@ -53,7 +56,7 @@ READERS = (
     BotReader("copilot", ("copilot-pull-request-reviewer", "copilot")),
     BotReader("greptile", ("greptile-apps",)),
     BotReader("sourcery", ("sourcery-ai",)),
-    BotReader("qodo", ("qodo-code-review", "qodo-merge-pro"), r"[\s>]*#+ (?:Incremental )?PR Reviewer Guide"),
+    BotReader("qodo", ("qodo-code-review", "qodo-merge-pro"), _PR_AGENT, posts_as_a_person=True),
     BotReader("cubic", ("cubic-dev-ai",)),
     BotReader("devin", ("devin-ai-integration",)),
     BotReader("claude", ("claude[bot]",), _CLAUDE),

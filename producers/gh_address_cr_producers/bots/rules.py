@@ -110,7 +110,7 @@ def marker(pattern: str = "") -> Match:
 
 @attrs.frozen
 class Rule:
-    """`inside` limits it to a section of that name, a "thread", "finding" or "summary", or the "outline" of a review."""
+    """`inside` limits it to a named section, a "thread", "finding" or "summary", or the "outline" of a review."""
 
     role: Role
     matches: tuple[Match, ...]

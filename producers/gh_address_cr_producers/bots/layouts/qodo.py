@@ -22,7 +22,7 @@ from gh_address_cr_producers.bots.rules import (
 _BADGE = r"!\[(?P<level>Action required|(?:Remediation|Review) recommended|Informational|Advisory comments|Optional)\]$"
 # The tags after a title, such as its kind, each open with a sign.
 _NUMBERED = rf"\d{{1,4}}\. +{TITLE}(?: +`[^\x00-\x7f][^`]{{0,60}}`){{0,8}}$"
-_CLEAN = "Estimated effort|Score|PR contains tests|No relevant tests|No security concerns|No major issues|No (?:TODO|multiple PR)"
+_CLEAN = "Estimated effort|Score|PR contains tests|No (?:relevant tests|security concerns|major issues|TODO|multiple)"
 
 LAYOUT = Layout(
     [

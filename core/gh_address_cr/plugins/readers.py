@@ -1,0 +1,32 @@
+"""Asks the readers of bots about a comment, once."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from gh_address_cr.model.findings import Place, Posting, Reading
+from gh_address_cr.model.forge import Comment
+from gh_address_cr.plugins.producers import Reader
+
+_MOST_REMEMBERED = 4096
+
+
+class Readers:
+    def __init__(self, readers: Iterable[Reader]) -> None:
+        self._readers = sorted(readers, key=lambda reader: bool(getattr(reader, "is_fallback", False)))
+        self._remembered = lru_cache(_MOST_REMEMBERED)(self._first_reading)
+
+    def read(self, comment: Comment, place: Place) -> Reading | None:
+        """None if no reader takes it, as for a person's comment."""
+        if not comment.author or not comment.body:
+            return None
+        author = comment.author.removesuffix("[bot]")
+        return self._remembered(Posting(author=author, body=comment.body, place=place, by_bot=comment.by_bot))
+
+    def _first_reading(self, posting: Posting) -> Reading | None:
+        for reader in self._readers:
+            try:
+                if reading := reader.read(posting):
+                    return reading
+            except Exception:  # A reader that trips over a new layout must not hide the posting.
+                continue
+        return None

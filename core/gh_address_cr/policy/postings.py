@@ -1,0 +1,105 @@
+"""Turns a bot's review body or comment into items: each finding in it, and whatever no reader accounted for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import attrs
+
+from gh_address_cr.ledger.state import State
+from gh_address_cr.model.findings import Finding, Reading
+from gh_address_cr.model.forge import Comment, Snapshot
+from gh_address_cr.model.items import Item
+from gh_address_cr.model.markers import defuse, find_markers
+from gh_address_cr.policy.locations import names_a_changed_file
+from gh_address_cr.policy.repeats import Point, words
+from gh_address_cr.support.text import digest
+
+
+def unaccounted_text(comment: Comment, reading: Reading) -> str:
+    return "" if reading.summary_only else reading.text or comment.body
+
+
+class Postings:
+    """Bots edit in place, so an item is named for its words: an old answer never covers new ones."""
+
+    def __init__(self, snapshot: Snapshot, state: State) -> None:
+        self._snapshot = snapshot
+        self._state = state
+
+    def findings(self, whole: Item, reading: Reading) -> Iterator[Point]:
+        """*whole* is the posting as one item."""
+        twins: Counter[str] = Counter()
+        for finding in reading.findings:
+            text = _text(finding)
+            name = digest(finding.path, text.split(), finding.minor)
+            twins[name] += 1
+            item = attrs.evolve(
+                _part(whole, digest(name, twins[name]), text),
+                advisory=finding.minor,
+                path=finding.path,
+                line=finding.line,
+                severity=finding.severity,
+                priority=finding.priority,
+            )
+            item = self._under_its_numbered_name(item, whole, finding)
+            yield Point(item, whole.id, finding.end_line, is_duplicate=finding.category == "duplicate")
+
+    def rest(self, whole: Item, reading: Reading) -> Iterator[Point]:
+        """What is not accounted for, if the posting is a review. Before any listing, nobody could have acked it."""
+        [comment] = whole.comments
+        text = unaccounted_text(comment, reading)
+        if not text.strip() or not (whole.kind == "review" or self._is_review(text, reading)):
+            return
+        item = _part(whole, digest(text.split()), text)
+        if self._state.answer(whole.id) or whole.token in self._answered_on_the_forge:
+            item = _renamed(item, whole.id, comment.id)
+        yield Point(attrs.evolve(item, unaccounted=True, advisory=not self._state.listed), whole.id)
+
+    def _is_review(self, text: str, reading: Reading) -> bool:
+        return names_a_changed_file(text, self._snapshot.files) if reading.is_review is None else reading.is_review
+
+    def _under_its_numbered_name(self, item: Item, whole: Item, finding: Finding) -> Item:
+        """Version 4.0 numbered a posting's findings. One that it showed or answered keeps the names that it gave."""
+        name = f"{whole.comments[0].id}:{digest(finding.path, _title_and_body(finding))}"
+        if numbered := self._in_the_ledger.get(name):
+            return _renamed(item, numbered.pop(0), name)
+        renamed = _renamed(item, item.id, name)
+        return renamed if renamed.token in self._answered_on_the_forge else item
+
+    @cached_property
+    def _in_the_ledger(self) -> dict[str, list[str]]:
+        """The ids of items, by the comment that their answer covers, or else their last listing."""
+        answers = self._state.published | self._state.unpublished
+        covers = self._state.shown | {item: answer.decision.covers for item, answer in answers.items()}
+        items = defaultdict(list)
+        for item, comments in covers.items():
+            if comments:
+                items[comments[0]].append(item)
+        return items
+
+    @cached_property
+    def _answered_on_the_forge(self) -> set[str]:
+        comments = (*self._snapshot.comments, *(review.comment for review in self._snapshot.reviews))
+        return {marker.item for comment in comments for marker in find_markers(comment.body)}
+
+
+def _part(whole: Item, name: str, text: str) -> Item:
+    [comment] = whole.comments
+    part = attrs.evolve(comment, id=f"{comment.id}:{name}", body=defuse(text))
+    return attrs.evolve(whole, id=f"{whole.id}:{name}", comments=(part,))
+
+
+def _renamed(item: Item, item_id: str, comment_id: str) -> Item:
+    return attrs.evolve(item, id=item_id, comments=(attrs.evolve(item.comments[0], id=comment_id),))
+
+
+def _text(finding: Finding) -> str:
+    """Many a body opens with its title again, or with the words that the title was cut from."""
+    title, first_line = words(finding.title), words(finding.body.partition("\n")[0])
+    is_repeated = first_line.startswith(title) if finding.title.endswith("…") else first_line == title
+    return finding.body if title and is_repeated else _title_and_body(finding)
+
+
+def _title_and_body(finding: Finding) -> str:
+    return "\n\n".join(dict.fromkeys(filter(None, (finding.title, finding.body))))
