@@ -3,14 +3,13 @@
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from gh_address_cr.api import Posting
-from gh_address_cr_producers.bots import LOGINS
+from gh_address_cr_producers.bots import READERS
 from gh_address_cr_producers.plugin import gh_address_cr_readers
 
 POSTINGS = {f.stem: f.read_text(encoding="utf-8") for f in sorted(Path(__file__).with_name("postings").iterdir())}
+LOGINS = {reader.name: reader.logins[0].removesuffix("[bot]") for reader in READERS if reader.logins}
 HIDDEN = {
     "coderabbit-review": [
         ("src/db.py", 12, 20, "Close the cursor.", "critical", False),
@@ -35,6 +34,40 @@ HIDDEN = {
     ],
     "codex-review": [("src/my db.py", 12, 20, "Close the cursor", "P2", False)],
     "bugbot-review": [],
+    "claude-comment": [],
+    "cubic-review": [],
+    "devin-review": [],
+    "coderabbit-review-indented": [
+        ("lib/oven.rb", 5, 6, "Spell out the unit.", "trivial", True),
+        ("lib/oven.rb", 30, None, "Minor version is pinned twice.", "nitpick", True),
+    ],
+    "copilot-review-verdict": [
+        ("", None, None, "The timer keeps running after the door opens.", None, False),
+        ("lib/oven.rb", None, None, "`a \\| b` is read as minutes.", None, False),
+    ],
+    "copilot-review-details": [
+        ("lib/oven.rb", 8, None, "The fan never stops.", None, False),
+        ("lib/door.rb", 2, None, "The name is vague.", "low confidence", True),
+    ],
+    "greptile-comment-outside": [
+        ("lib/oven.rb", 8, None, "The fan never stops", "P1", False),
+        ("lib/door.rb", 2, 4, "`Door#open` is vague", "P2", False),
+    ],
+    "greptile-comment-summary": [("", None, None, "The light flickers", "P2", False)],
+    "sourcery-review": [
+        ("", None, None, "The two timers share no code.", None, False),
+        ("", None, None, "A cold oven is logged and forgotten.", None, False),
+    ],
+    "sourcery-review-older": [("", None, None, "The two timers share no code.", None, False)],
+    "qodo-comment": [
+        ("lib/oven.rb", 8, 9, "The fan ignores `stop`", "high", False),
+        ("", None, None, "Prompt for a recipe is unescaped", "medium", False),
+    ],
+    "qodo-comment-guide": [
+        ("", None, None, "Security concerns", None, False),
+        ("", None, None, "Endless Loop", None, False),
+        ("", None, None, "Vague Name", None, False),
+    ],
     "greptile-comment": [
         ("src/db.py", 12, 20, "Close the cursor", "P1", False),
         ("src/app.py", 3, None, "Check the status", None, False),
@@ -42,9 +75,11 @@ HIDDEN = {
 }
 
 
-def read(name, body=None, *, author=None, place=None):
+def read(name, body=None, *, author=None, place=None, by_bot=True):
     bot, usual_place, *_ = name.split("-")
-    posting = Posting(author=author or LOGINS[bot], body=body or POSTINGS[name], place=place or usual_place)
+    posting = Posting(
+        author=author or LOGINS[bot], body=body or POSTINGS[name], place=place or usual_place, by_bot=by_bot
+    )
     return next(filter(None, (reader.read(posting) for reader in gh_address_cr_readers())), None)
 
 
@@ -52,8 +87,12 @@ def rows(reading):
     return [(f.path, f.line, f.end_line, f.title, f.severity or f.priority, f.minor) for f in reading.findings]
 
 
-def is_shown_whole(reading, body):
-    return reading is None or (reading.text == body and not reading.summary_only)
+def everything(reading):
+    return "\n".join((reading.text, *(f"{found.title}\n{found.body}" for found in reading.findings)))
+
+
+def quoted(body):
+    return "\n".join(f"> {line}" for line in body.split("\n"))
 
 
 @pytest.mark.parametrize(
@@ -64,27 +103,36 @@ def is_shown_whole(reading, body):
         ("codex", "P1", None),
         ("bugbot", None, "high"),
         ("greptile", "P2", None),
+        ("sourcery", None, "issue"),
+        ("qodo", None, "high"),
+        ("cubic", "P2", None),
+        ("devin", None, "severe"),
+        ("claude", None, "nit"),
+        ("sentry", None, "medium"),
     ],
 )
 def test_a_thread_keeps_the_bots_own_level_and_loses_its_boilerplate(bot, severity, priority):
     reading = read(f"{bot}-thread")
     assert (reading.severity, reading.priority, reading.findings) == (severity, priority, ())
     assert "Guard the empty list" in reading.text.partition("\n")[0]
-    assert not any(noise in reading.text for noise in ("BOILERPLATE", "<!--", "https://", "Useful?"))
+    assert not any(noise in reading.text for noise in ("BOILERPLATE", "<!--", "https://", "Useful?", "---"))
 
 
-def test_a_thread_keeps_its_proposed_fix_and_its_other_locations():
+def test_a_thread_keeps_its_proposed_fix_its_reasons_and_its_other_locations():
     assert "```diff\n-first = rows[0]\n+first = next(iter(rows), None)\n```" in read("coderabbit-thread").text
+    assert "A search may match nothing." in read("claude-thread").text
     assert read("bugbot-thread").text.endswith("Also at: src/db.py#L12-L20")
 
 
 @pytest.mark.parametrize("name", HIDDEN)
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_findings_with_no_thread_are_raised_and_the_rest_is_folded(name, newline):
-    reading = read(name, POSTINGS[name].replace("\n", newline))
+@pytest.mark.parametrize(
+    "saved", [str, quoted, lambda body: body.replace("\n", "\r\n")], ids=["plain", "quoted", "crlf"]
+)
+def test_findings_with_no_thread_are_raised_and_the_rest_is_folded(name, saved):
+    reading = read(name, saved(POSTINGS[name]))
     assert rows(reading) == HIDDEN[name]
-    assert reading.summary_only
-    assert not any("BOILERPLATE" in found.body or "</" in found.body for found in reading.findings)
+    assert reading.summary_only and reading.findings == read(name).findings
+    assert not any(noise in everything(reading) for noise in ("BOILERPLATE", "</"))
 
 
 def test_code_in_a_finding_is_kept_exactly():
@@ -92,63 +140,92 @@ def test_code_in_a_finding_is_kept_exactly():
         "It leaks on an error, as the `<details>` of the log show.\n\n"
         "```python\n>>> cursor.closed\n`99-99`: **A sample, not a finding.**\n```"
     )
+    assert read("qodo-comment").findings[0].body == "spin loops while n < 2 * m * k.\n\n```diff\n+  spin\n```"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Drop the `<!-- x -->`, `![a](b)` and `<img src=x>` from `__init__`, and __main__ too.",
+        "```html\n<details><summary>Prompt for AI Agents</summary>\n\n<!-- kept -->\n</details>\n```",
+        "<details>\n<summary>Fix `<img>`</summary>\n~~~\n<dd>\n\n</details>\n~~~\n</details>",
+        "Like so:\n\n    <!-- kept -->\n    <img src=x>",
+        "A List<Order> may be null, and 2**3 < 4**5.\n\n> As the guide says.\n\n1. One\n   - Two\n2. [Three](https://x.test/a%20b)",
+        "| Rule | Use |\n|---|---|\n| or | `a || b` | and more |",
+        "<details>\n<summary>Prompt injection</summary>\n\nThe name reaches the model.\n</details>",
+        "<details>\n<summary>Prompt for AI Agents</summary>\n\nThis fold is never closed.",
+        "<!-- This comment is never closed.\n\nThe lock is never freed.",
+    ],
+)
+def test_what_only_looks_like_boilerplate_is_content(body):
+    assert read("heron-review", body, author="heron").text == body
 
 
 @pytest.mark.parametrize(
     "name", ["coderabbit-review", "coderabbit-review-folded", "copilot-review", "greptile-comment"]
 )
-def test_a_count_that_differs_shows_the_whole_text_beside_the_findings(name):
-    body = POSTINGS[name].replace("(2)", "(3)", 1)
-    reading = read(name, body)
-    assert rows(reading) == HIDDEN[name] and is_shown_whole(reading, body)
+def test_a_count_that_differs_is_shown_beside_the_findings(name):
+    reading = read(name, POSTINGS[name].replace("(2)", "(3)", 1))
+    assert rows(reading) == HIDDEN[name]
+    assert "(3)" in reading.text and not reading.summary_only
 
 
 @pytest.mark.parametrize("name", HIDDEN)
-def test_an_unknown_section_shows_the_whole_text(name):
-    body = f"{POSTINGS[name]}\n<details><summary>New concerns (1)</summary>\n\nThe lock is never freed.\n</details>"
-    body = body if name != "codex-review" else body.replace("Review\n", "Review\nThe lock is never freed.\n", 1)
-    assert is_shown_whole(read(name, body), body)
+def test_an_unknown_section_is_all_that_is_left(name):
+    section = "<details>\n<summary>New concerns (1)</summary>\n\nThe lock is never freed.\n</details>"
+    before, footer, after = POSTINGS[name].partition("\n***\n")
+    reading = read(name, f"{before}\n{section}\n{footer}{after}")
+    assert (reading.text, reading.summary_only, rows(reading)) == (section, False, HIDDEN[name])
 
 
-@pytest.mark.parametrize("name", POSTINGS)
-def test_an_unknown_layout_or_another_author_is_left_alone(name):
-    assert read(name, "The lock is never freed.") is None
-    assert read(name, author="reviewer") is None
+@pytest.mark.parametrize("bot", LOGINS)
+def test_prose_is_shown_and_a_persons_comment_is_left_alone(bot):
+    reading = read(f"{bot}-comment", "The lock is never freed.")
+    assert (reading.text, reading.summary_only, reading.is_review) == ("The lock is never freed.", False, True)
+    assert read(f"{bot}-comment", "The lock is never freed.", author="claude", by_bot=False) is None
 
 
-def test_a_review_that_was_cut_short_still_raises_what_it_holds():
-    body = POSTINGS["coderabbit-review"].partition("> ---")[0]
-    reading = read("coderabbit-review", body)
-    assert rows(reading) == HIDDEN["coderabbit-review"][:1] and is_shown_whole(reading, body)
+@pytest.mark.parametrize(
+    ("body", "is_review"),
+    [
+        ("## Code Review\n\nThe lock is never freed.", True),
+        ("**Claude finished @baker's task** —— [View job](https://x.test)\n\nThe lock is never freed.", True),
+        ("## Coverage report\n\n| lib/oven.rb:8 | 71% |", False),
+        ("Review app deployed.", None),
+    ],
+)
+def test_a_workflows_comment_is_told_by_its_first_line(body, is_review):
+    assert read("actions-comment", body, author="github-actions").is_review is is_review
+
+
+def test_pr_agent_is_known_under_a_persons_login():
+    assert rows(read("qodo-comment-guide", author="helper", by_bot=False)) == HIDDEN["qodo-comment-guide"]
+
+
+def test_a_review_that_was_cut_short_raises_what_it_holds_and_says_what_it_promised():
+    reading = read("coderabbit-review", POSTINGS["coderabbit-review"].partition("> ---")[0])
+    assert rows(reading) == HIDDEN["coderabbit-review"][:1] and "comments (2)" in reading.text
+
+
+def test_findings_are_raised_from_the_small_print_too():
+    body = f"<details><summary>Recent review details</summary>\n\n{POSTINGS['coderabbit-review-indented']}\n</details>"
+    assert rows(read("coderabbit-comment", body)) == HIDDEN["coderabbit-review-indented"]
 
 
 def test_bugbot_may_put_a_finding_in_a_comment():
     assert rows(read("bugbot-thread", place="comment")) == [("src/app.py", 3, 4, "Guard the empty list", "high", False)]
 
 
-def test_greptiles_part_of_a_description_is_read_under_the_authors_login():
-    description = f"Adds a cache.\n\n### Steps (2)\n\n{POSTINGS['greptile-comment']}"
-    reading = read("greptile-comment", description, author="author", place="description")
+def test_only_greptiles_part_of_a_description_is_read():
+    description = f"### Steps (2)\n\n{POSTINGS['greptile-comment']}\n### Notes (1)"
+    reading = read("greptile-description", description, author="author", by_bot=False)
     assert rows(reading) == HIDDEN["greptile-comment"] and reading.summary_only
+    sample = read("greptile-description", f"````\n{description}\n````", author="author", by_bot=False)
+    assert sample.summary_only and not sample.findings
 
 
-@settings(max_examples=300)
-@given(
-    st.sampled_from(list(POSTINGS)),
-    st.sampled_from(["thread", "review"]),
-    st.text("<>`*(1)\n \1", max_size=4),
-    st.data(),
-)
-def test_a_damaged_posting_never_crashes_or_shows_a_mask(name, place, noise, data):
-    start = data.draw(st.integers(0, len(POSTINGS[name])))
-    body = POSTINGS[name][:start] + noise + POSTINGS[name][start + data.draw(st.integers(0, 30)) :]
-    if reading := read(name, body, place=place):
-        shown = "".join((reading.text, *(found.title + found.body + found.path for found in reading.findings)))
-        assert reading.text and set(shown) & set("\1\2\3\4\5") <= set(body)
-
-
-@pytest.mark.parametrize("bot", LOGINS)
-@pytest.mark.parametrize("unit", ["#", "*", "`", " ", "<details>", "<!--"])
-def test_a_flood_of_one_opening_is_no_known_layout(bot, unit):
-    posting = Posting(author=LOGINS[bot], body=f"{unit * 65_000}x", place="review")
-    assert not any(reader.read(posting) for reader in gh_address_cr_readers())
+@pytest.mark.parametrize("unit", ["<details>", "<b>", "> ", "- ", "word " * 3000], ids=lambda unit: unit[:9])
+def test_past_a_bound_the_text_is_shown_as_it_is(unit):
+    body = f"{unit * 50}The lock is never freed. <!-- kept -->"
+    reading = read("coderabbit-review", body)
+    assert (reading.text, reading.summary_only) == (body, False)

@@ -7,6 +7,8 @@ import attrs
 
 from gh_address_cr.model.items import Item
 
+_MOST_COMPARED = 100  # Of one title. Past that a repeat is listed, so that the cost stays linear.
+
 
 def words(text: str) -> str:
     """*text* without its case, punctuation and markup."""
@@ -62,7 +64,7 @@ def once_each(points: list[Point], threads: list[Item]) -> list[Item]:
     kept = set()
     for point in sorted(points, key=lambda point: point.item.advisory):
         alike = raised[point.title]
-        if not any(point.repeats(earlier) for earlier in alike):
+        if not any(point.repeats(earlier) for earlier in alike[:_MOST_COMPARED]):
             alike.append(point)
             kept.add(point.item.id)
     return [point.item for point in points if point.item.id in kept]

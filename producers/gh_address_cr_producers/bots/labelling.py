@@ -14,6 +14,7 @@ from gh_address_cr_producers.wording import title_and_body
 
 type _Facts = dict[str, str]
 
+_BOLD_TITLE = re.compile(r"\*\*((?:(?!\*\*).)+)(?:\*\*$|(?<=[.?!])\*\*)", re.M)
 _ADVISORY = ("nitpick", "nit", "minor", "trivial", "low confidence")
 _LEVELS = (*_ADVISORY, "major", "critical")
 _IN_WORDS: tuple[Role, ...] = ("boilerplate", "detail")
@@ -171,7 +172,7 @@ def _level(facts: _Facts, layout: Layout) -> tuple[str | None, str | None]:
 
 
 def _finding(facts: _Facts, layout: Layout) -> Finding:
-    if bold := re.match(r"\*\*(.+?)\*\*(?!\*)", facts["words"]):
+    if bold := _BOLD_TITLE.match(facts["words"]):
         title, body = bold[1], facts["words"][bold.end() :].strip()
     else:
         title, body = title_and_body(facts["words"])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, pairwise, repeat
 
 from markdown_it.token import Token
 
@@ -16,6 +17,7 @@ _SPELT = {"code": "`", "kbd": "`", "s": "~~", "del": "~~", "strike": "~~"}
 _LAYOUT = {"p", "div", "blockquote", "dl", "dt", "dd", "ul", "ol", "table", "thead", "tbody", "center", "br"}
 _ENDS_A_LINE = {*_CONTAINERS, *_HEADINGS, *_LAYOUT, "summary", "pre", "hr"}
 _IGNORED = {"picture", "source", "span", "ins", "u", "small", "relative-time"}
+_LONGEST_HEADER = 40
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -46,10 +48,11 @@ class _Builder:
             self._gap = self._gap or not self._source[token.map[0] - 1].strip("> \t")
         match token.type:
             case "inline" | "html_block":
-                for inline in tokens.inlines(token):
+                for before, inline in pairwise([token, *tokens.inlines(token)]):
+                    self._gap = self._gap or before.type == inline.type == "softbreak"
                     self._inline(inline)
                 self._end_line()
-                self._styles = [(name, style) for name, style in self._styles if style == _SMALL][:1]
+                self._styles.clear()
             case "blockquote_open" | "blockquote_close":
                 self._quotes += token.nesting
             case "list_item_open":
@@ -174,20 +177,23 @@ class _Builder:
             return
         if line.kind == "line":
             line.kind = "code" if self._in_pre else _kind(line)
+        if line.kind == "row":
+            self._name_cells(line)
         self._add(line)
 
     def _add(self, part: Part) -> None:
-        siblings = self._open[-1].children
         part.quotes, part.after_gap = self._quotes, self._gap
-        if part.kind == "row" and part.spans:
-            cells = [cell.strip() for cell in _CELL_BORDER.split(part.text.removeprefix("|").removesuffix("|"))]
-            if siblings and siblings[-1].kind == "row" and not self._gap:
-                names = self._columns + [""] * len(cells)
-                part.cells = " | ".join(f"{name}: {cell}" for name, cell in zip(names, cells, strict=False))
-            else:
-                self._columns = [name[:40] for name in cells[:40]]
-        siblings.append(part)
+        self._open[-1].children.append(part)
         self._headless, self._gap = None, False
+
+    def _name_cells(self, row: Part) -> None:
+        cells = [cell.strip() for cell in _CELL_BORDER.split(row.text.removeprefix("|").removesuffix("|"))]
+        siblings = self._open[-1].children
+        if self._gap or not siblings or siblings[-1].kind != "row":
+            self._columns = [name[:_LONGEST_HEADER] for name in cells]
+        elif row.text.strip("|:- "):
+            named = zip(chain(self._columns, repeat("")), cells, strict=False)
+            row.cells = " | ".join(f"{name}: {cell}" for name, cell in named)
 
     def _enter(self, part: Part) -> Part:
         if len(self._open) > tokens.MOST_DEPTH:

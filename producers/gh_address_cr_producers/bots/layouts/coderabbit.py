@@ -24,7 +24,10 @@ _SECTION = (
     rf" comments?|Comments failed to post){COUNT}$"
 )
 _LEVEL = "(?P<level>Critical|Major|Minor|Trivial)"
-_FIELDS_BEFORE, _FIELDS_AFTER = r"(?:[^|·]{1,50}[|·][^a-z]{0,6}){0,4}", r"(?: ?[|·][^|·]{1,50}){0,4}$"
+_FIELD = r"[^|·`.]{1,45}"
+_FIELDS_BEFORE = rf"(?:{_FIELD}[|·][^a-z]{{0,6}}+){{0,4}}"
+_FIELDS_AFTER = rf"(?: ?[|·]{_FIELD}){{0,4}}$"
+_FOLDED = rf"{TITLE} · `(?P<name>[^`]{{1,500}}):{LINES}`$"
 _STATUS = "This is an auto-generated comment: "
 
 
@@ -35,9 +38,7 @@ def _span(name: str) -> Match:
 LAYOUT = Layout(
     [
         section("comments", fold(_SECTION), text(_SECTION).until(text(_SECTION), divider())),
-        finding(
-            fold(rf"(?:{_FIELDS_BEFORE}{_LEVEL} · )?{TITLE} · `(?P<name>[^`]{{1,500}}):{LINES}`$"),
-        ),
+        finding(fold(f"{_FIELDS_BEFORE}{_LEVEL} · {_FOLDED}"), fold(_FOLDED)),
         section("file", fold(rf"(?!Prompt |Review |Files ){PATH}{COUNT}$"), inside="comments"),
         finding(text(rf"(?:Line range hint )?`{LINES}`:"), text(rf"{LINES}:(?: |$)"), inside="file"),
         detail(text(rf"`{PATH}:{LINES}`$"), inside="finding"),
