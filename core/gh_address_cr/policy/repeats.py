@@ -38,7 +38,7 @@ class Point:
         if self.posting == earlier.posting or (theirs.advisory and not mine.advisory):
             return False
         if not mine.path:
-            return bool(theirs.thread or not theirs.path) and words(self._text) in words(earlier._text)
+            return words(self._text) in words(earlier._text)
         if mine.path != theirs.path:
             return False
         return self.is_duplicate or self._overlaps(earlier) or self._opening in words(earlier._text)
@@ -62,7 +62,7 @@ def once_each(points: list[Point], threads: list[Item]) -> list[Item]:
     for thread in map(Point, threads if points else ()):
         raised[thread.title].append(thread)
     kept = set()
-    for point in sorted(points, key=lambda point: point.item.advisory):
+    for point in sorted(points, key=lambda point: (point.item.advisory, not point.item.path)):
         alike = raised[point.title]
         if not any(point.repeats(earlier) for earlier in alike[:_MOST_COMPARED]):
             alike.append(point)

@@ -69,11 +69,11 @@ class _Labeller:
         rules = self._rules_in(scope)
         place = 0
         while place < len(parts):
-            part, end = parts[place], place + 1
+            part = parts[place]
             if "detail" in scope.roles:
                 _take_details(parts, place, rules, scope.facts)
-            if hit := _first_hit(parts, place, rules):
-                end = _end(parts, place, hit, rules)
+            hit, end = _first_hit(parts, place, rules)
+            if hit:
                 self._apply(hit, part, parts[place + 1 : end], scope)
             else:
                 part.label = scope.label
@@ -123,16 +123,19 @@ class _Labeller:
         self.findings.append(scope.facts | {"words": words or opening})
 
 
-def _first_hit(parts: Sequence[Part], place: int, rules: Sequence[Rule]) -> _Hit | None:
+def _first_hit(parts: Sequence[Part], place: int, rules: Sequence[Rule]) -> tuple[_Hit | None, int]:
+    """The rule that takes this part, and where the run that it takes with it ends."""
     for rule in rules:
         for match in rule.matches if rule.role != "detail" else ():
             if found := match.at(parts, place):
-                return _Hit(rule, match, found)
-    return None
+                hit = _Hit(rule, match, found)
+                if end := _end(parts, place, hit, rules):
+                    return hit, end
+    return None, place + 1
 
 
-def _end(parts: Sequence[Part], place: int, hit: _Hit, rules: Sequence[Rule]) -> int:
-    """Where the run that opens here ends. None passes another of its own kind, which keeps the cost linear."""
+def _end(parts: Sequence[Part], place: int, hit: _Hit, rules: Sequence[Rule]) -> int | None:
+    """None for a span that is never closed. No run passes another of its own kind, which keeps the cost linear."""
     match, stops = hit.match, hit.match.ends
     if hit.rule.role == "finding" and parts[place].kind not in ("fold", "bullet", "row"):
         openings = [m for rule in rules if rule.role in ("finding", "section") for m in rule.matches]
@@ -143,8 +146,8 @@ def _end(parts: Sequence[Part], place: int, hit: _Hit, rules: Sequence[Rule]) ->
         if any(stop.at(parts, later) for stop in stops):
             return later + match.includes_end
         if match.at(parts, later):
-            return place + 1 if match.includes_end else later
-    return place + 1 if match.includes_end else len(parts)
+            return None if match.includes_end else later
+    return None if match.includes_end else len(parts)
 
 
 def _take_details(parts: Sequence[Part], place: int, rules: Sequence[Rule], facts: _Facts) -> None:

@@ -68,10 +68,11 @@ LAYOUT = Layout(
             _span("pre_merge_checks_walkthrough"),
             fold(r"Actions? (?:performed|not completed)"),
             text(r"Actions? performed$").until(),
-            text(r"(?:Full )?Review (?:triggered|finished)\.$|CodeRabbit is an incremental review system"),
+            text(r"(?:Full )?Review (?:triggered|finished|rate limited)\.$|CodeRabbit is an incremental review system"),
             text(r"Note: CodeRabbit is an incremental|Review had issues posting inline\.$"),
             text(r"Some comments are outside the diff|Inline review comments failed to post|Quiet mode is enabled"),
-            text(r"Due to the large number of review comments"),
+            text(r"Due to the large number of review comments|CodeRabbit does not re-review"),
+            text(r"(?:`?@[\w-]+`?[,:]? )?(?:Sure[,!] )?I(?:.ll| will) (?:re-)?review [\w #-]{1,40}[.!]$"),
         ),
         summary(
             marker(rf"{_STATUS}(?:summarize|rate limited|skip review|review \w+|failure) ").until(marker("tips_start")),

@@ -19,8 +19,13 @@ LAYOUT = Layout(
     [
         detail(text(r"(?P<level>P[0-3]):")),
         boilerplate(small(), inside="outline"),
-        boilerplate(text(r"Addressed in `?\w+`?$"), marker("cubic:attribution").until(fold(), heading())),
-        notice(text(r".{0,80}I have started the AI code review"), text("@cubic-dev-ai review$")),
+        boilerplate(text(r"Addressed in `?\w+`?$")),
+        notice(
+            text(r".{0,80}I have started the AI code review"),
+            text(r"@cubic-dev-ai\b.{0,40}$"),
+            text(r"You.re at about \d+% of the monthly|Reply with feedback, questions"),
+            text("Since this is your first cubic review").until(text(), fold(), heading()),
+        ),
         unknown(text(r"P[0-3]:"), bullet(r".{0,200}\bP[0-3]:")),
         summary(
             marker("cubic:review-summary:start").through(marker("cubic:review-summary:end")),

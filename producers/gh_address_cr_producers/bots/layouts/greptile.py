@@ -31,7 +31,7 @@ LAYOUT = Layout(
         section(
             "outside",
             marker("greptile_outside_diff").until(marker("/?greptile_"), _FOOTER),
-            fold(_OUTSIDE),
+            fold(f"{_OUTSIDE}|Comments Outside Diff$"),
             text(_OUTSIDE).until(marker("/?greptile_"), heading(), _FOOTER),
         ),
         summary(bullet().linking("#discussion_r")),
@@ -49,6 +49,7 @@ LAYOUT = Layout(
         notice(
             text(r"Comments Outside Diff$|These findings .{0,80}posted inline|No findings outside the diff remain\.$"),
             text(r"Too many files changed for review|Your (?:free )?trial has ended|No reviewable files"),
+            text(r"You have used all of your review credits|.{0,60}has reached the \S+ limit for trial accounts"),
         ),
         unknown(text(r".{0,200}!\[P[0-4]\]"), row(r".{0,500}!\[P[0-4]\]"), fold(r".{0,200}!\[P[0-4]\]")),
         summary(
