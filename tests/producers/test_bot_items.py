@@ -1,4 +1,4 @@
-"""What review bots write, as items on the command line."""
+"""What review bots write, as items on the command line. `tests/policy/test_feedback.py` has the rules."""
 
 from pathlib import Path
 
@@ -15,12 +15,6 @@ def listing(user):
     return user.run("address", "--human").stdout
 
 
-def test_a_bots_thread_is_shown_without_its_boilerplate(user):
-    user.pull.add_thread(FILE, 3, posting("coderabbit-thread"), RABBIT)
-    shown = listing(user)
-    assert "Guard the empty list." in shown and "major" in shown and "BOILERPLATE" not in shown
-
-
 def test_hidden_findings_are_raised_once_and_block_until_answered(user):
     for _ in range(2):
         user.pull.add_review("COMMENTED", posting("gemini-review"), "gemini-code-assist[bot]")
@@ -32,26 +26,18 @@ def test_hidden_findings_are_raised_once_and_block_until_answered(user):
     user.gate().ok()
 
 
-def test_low_confidence_findings_are_listed_but_do_not_block(user):
-    user.pull.add_review("COMMENTED", posting("copilot-review"), "copilot-pull-request-reviewer[bot]")
-    assert "The cursor may leak." in listing(user)
-    user.gate().ok()
-
-
-def test_a_summarys_repeat_of_a_thread_is_not_a_second_item(user):
-    user.pull.add_thread(FILE, 7, "_🟠 Major_\n\n**Check the status.**\n\nIt may be 500.", RABBIT)
-    user.pull.add_review("COMMENTED", posting("coderabbit-review"), RABBIT)
-    assert listing(user).count("Check the status.") == 1
-
-
-def test_a_summary_with_no_finding_is_folded_and_an_unknown_one_is_shown(user):
+def test_what_no_reader_knows_blocks_from_the_first_listing_until_it_is_acked(user):
     user.pull.comment(posting("coderabbit-comment"), RABBIT)
-    user.pull.add_review("COMMENTED", "The lock is never freed.", RABBIT)
-    shown = listing(user)
-    assert "The lock is never freed." in shown and "Walkthrough" not in shown
-
-
-def test_findings_in_the_description_block(user):
-    user.pull.body = f"Adds a cache.\n\n{posting('greptile-comment')}"
-    assert "Close the cursor" in listing(user)
+    user.pull.comment("untouched.py:3 was last built today.", "heron[bot]")
+    review = user.pull.comment(f"<!-- run 1 -->\n{FILE}:3 may divide by zero.", "heron[bot]")
+    user.gate().ok()
+    shown = user.run("address", "--human")
+    assert shown.returncode == 5 and "1 blocking" in shown.stdout and "2 folded away" in shown.stdout
+    assert "C1 comment heron[bot] (`ack` it if it asks for nothing)" in shown.stdout and "<!--" not in shown.stdout
     user.gate().fails(5, "FINAL_GATE_UNANSWERED_FEEDBACK")
+    user.answer("C1 ack").ok()
+    review.body = review.body.replace("run 1", "run 2")
+    user.gate().ok()
+    review.body += " It may also overflow."
+    user.gate().fails(5, "FINAL_GATE_UNANSWERED_FEEDBACK")
+    assert not user.twin.world.writes

@@ -212,6 +212,17 @@ def test_findings_are_raised_from_the_small_print_too():
     assert rows(read("coderabbit-comment", body)) == HIDDEN["coderabbit-review-indented"]
 
 
+@pytest.mark.parametrize("name", ["coderabbit-review", "copilot-review", "gemini-review"])
+def test_a_paths_underscores_and_brackets_are_no_markup(name):
+    path = "app/[id]/__tests__/my_db_v2.py"
+    assert read(name, POSTINGS[name].replace("src/db.py", path)).findings[0].path == path
+
+
+def test_a_notice_that_is_never_closed_still_asks_for_nothing():
+    body = "<!-- This is an auto-generated comment: rate limited by coderabbit.ai -->\n\n> [!WARNING]\n> ## Wait a bit"
+    assert read("coderabbit-comment", body).summary_only
+
+
 def test_bugbot_may_put_a_finding_in_a_comment():
     assert rows(read("bugbot-thread", place="comment")) == [("src/app.py", 3, 4, "Guard the empty list", "high", False)]
 

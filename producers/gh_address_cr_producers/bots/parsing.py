@@ -84,6 +84,8 @@ class _Builder:
                 self._open_link(str(token.attrs["href"]))
             case "link_close":
                 self._close_link()
+            case "strong_open" | "strong_close" if token.markup == "__":
+                self._write("__")  # No bot means bold by it, and paths such as `__init__.py` have it.
             case "strong_open" | "em_open":
                 self._open_style(token.tag, (token.markup, token.markup))
             case "strong_close" | "em_close":
@@ -95,7 +97,7 @@ class _Builder:
 
     def _tag(self, tag: tokens.Tag, html: str) -> None:
         if tag.comment is not None:
-            self._open[-1].children.append(Part("marker", [Span(tag.comment.strip())]))
+            self._open[-1].children.append(Part("marker", [Span(tag.comment.strip())], after_gap=self._gap))
         elif tag.name in _STYLES and tag.closes:
             self._close_style(tag.name)
         elif tag.name in _STYLES:
