@@ -155,6 +155,7 @@ class Item(TypedDict, total=False):
     is_outdated: bool
     accepted_response_present: bool
     advisory: bool
+    unaccounted: Annotated[bool, "A bot's words that no reader understood. `ack` settles them."]
     needs_reply: bool
     waiting_for_reviewer: bool
     claimable: bool
@@ -281,6 +282,7 @@ class Summary(Judgement, ReviewCounts):
     threads: NotRequired[list[Item]]
     items: list[Item]
     awaited: NotRequired[list[Awaited]]
+    folded: NotRequired[Annotated[int, "Bots' summaries and chatter, and minimized comments, which are not listed."]]
 
 
 class Blocker(Awaited):

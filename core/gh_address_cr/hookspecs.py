@@ -33,7 +33,7 @@ def gh_address_cr_producers(context: Context) -> Iterable[Producer]:
 
 @hookspec
 def gh_address_cr_readers() -> Iterable[Reader]:
-    """Return readers of review bots' comments. The first that understands a posting wins."""
+    """Return readers of bots' comments. The first that understands a posting wins, and built-in ones come last."""
     raise NotImplementedError
 
 

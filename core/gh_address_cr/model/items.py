@@ -58,6 +58,8 @@ class Item:
     marker: Marker | None = None  # That of the tool's latest answer on the forge.
     reopened: bool = False  # It came back with no new comment, so earlier replies are spent.
     newly_read: bool = False  # This listing is the first with a person's words in it, so it must print them.
+    requests_changes: bool = False
+    unaccounted: bool = False  # A bot's words that no reader understood. They may ask for nothing.
     check: Check | None = None
     problem: str = ""  # What is wrong, for an item that nobody wrote.
     command: str | None = None  # What clears that.

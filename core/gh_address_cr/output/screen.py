@@ -39,6 +39,7 @@ def listing(
     counts = (
         f"{blocking} blocking, {len(verdict.advisory)} advisory, {verdict.count(Reason.PENDING_REVIEW)} pending reviews"
     )
+    counts += f", {view.folded} folded away" if view.folded else ""
     at = f" at {view.snapshot.change.head[:7]}" if view.snapshot.change.head else ""
     lines = [f"Review workflow {status}: {view.target}{at}, {counts}", *notes, *([UNTRUSTED] if items else [])]
     code = _code(session, view, items)
@@ -54,7 +55,8 @@ def card(item: Item, code: Sequence[str] = ()) -> list[str]:
     notes = (
         "old side: these lines number the base's file" if item.thread and item.thread.on_old_side else None,
         f"outdated, shown as of {(item.commit or 'then')[:7]}" if item.thread and item.thread.outdated else None,
-        "advisory" if item.advisory else "requests changes" if item.kind == "review" and not item.path else None,
+        "advisory" if item.advisory else "requests changes" if item.requests_changes else None,
+        "`ack` it if it asks for nothing" if item.unaccounted and item.needs_decision else None,
         "reopened" if item.unseen or item.reopened else _STANDINGS.get(item.standing),
     )
     author = None if item.problem else item.author or "ghost"

@@ -98,6 +98,8 @@ def render_summary(
         document["threads"] = _rows(view, [item for item in view.items if item.thread], layout.lean)
     rest = [item for item in open_items if layout.style == "review" or not item.thread]
     document["items"] = _rows(view, rest, layout.lean)
+    if view.folded:
+        document["folded"] = view.folded
     if verdict.awaited:
         document["awaited"] = [wire.awaited_row(blocker) for blocker in verdict.awaited]
     files = {**outcome.files, session.workspace / "last-machine-summary.json": json_text(document)}

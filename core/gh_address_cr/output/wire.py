@@ -97,6 +97,7 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
         row["command"] = item.command
     flags = {
         "advisory": item.advisory and item.standing is not Standing.SETTLED,
+        "unaccounted": item.unaccounted and item.needs_decision,
         "needs_reply": item.standing is Standing.UNANSWERED,
         "waiting_for_reviewer": item.standing is Standing.ASKED,
     }

@@ -48,7 +48,7 @@ def is_trivial(item: Item) -> bool:
 
 def may_ack(item: Item, snapshot: Snapshot) -> bool:
     """`ack` never writes, so it cannot settle a thread that would still need resolving."""
-    if item.advisory or item.standing is Standing.SETTLED:
+    if item.advisory or item.unaccounted or item.standing is Standing.SETTLED:
         return True
     answered = item.thread and item.marker and item.marker.kind == "answer"
     return bool(answered) and not item.comments[-1].markers and not item.awaits_resolving(snapshot)

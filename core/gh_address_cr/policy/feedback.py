@@ -40,7 +40,7 @@ def gather(snapshot: Snapshot, state: State, readers: Readers) -> Feedback:
         reading = _read(comment, "review" if whole.kind == "review" else "comment", readers)
         inside = list(postings.findings(whole, reading)) if reading else []
         text = unaccounted_text(comment, reading) if reading else comment.body
-        if not whole.advisory:
+        if whole.requests_changes:
             # With no words of its own, a request for changes is carried by its threads or findings, if it has any.
             if text.strip() or not (has_threads or inside):
                 items[whole.id] = _saying(whole, text.strip() or comment.body)
@@ -148,7 +148,9 @@ def _off_threads(snapshot: Snapshot) -> Iterator[tuple[Item, bool]]:
         requests = review.state == "changes_requested" and not withdrawn
         if not _is_the_tools(comment, author):
             yield (
-                attrs.evolve(_whole("review", comment), advisory=not requests, commit=review.commit),
+                attrs.evolve(
+                    _whole("review", comment), advisory=not requests, requests_changes=requests, commit=review.commit
+                ),
                 review.has_threads,
             )
     for comment in snapshot.comments:

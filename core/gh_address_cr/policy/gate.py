@@ -95,7 +95,7 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
         return Blocker(tuple(reasons), problem, wait, item, move=Move.PERSON)
     if is_sendable(item, snapshot):
         return Blocker(tuple(reasons), "is decided, but not published", command(target, "agent publish"), item)
-    problem = "needs an answer"
+    problem = "needs an answer" + (", or an `ack` if it asks for nothing" if item.unaccounted else "")
     if item.unseen:
         problem = "has a new comment" + (" (`ack` settles a mere thanks)" if may_ack(item, snapshot) else "")
     if item.standing is Standing.READY:

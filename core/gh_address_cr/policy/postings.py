@@ -46,7 +46,7 @@ class Postings:
             yield Point(item, whole.id, finding.end_line, is_duplicate=finding.category == "duplicate")
 
     def rest(self, whole: Item, reading: Reading) -> Iterator[Point]:
-        """What is not accounted for, if the posting is a review. Before any listing, nobody could have acked it."""
+        """What is not accounted for, if the posting is a review."""
         [comment] = whole.comments
         text = unaccounted_text(comment, reading)
         if not text.strip() or not (whole.kind == "review" or self._is_review(text, reading)):
@@ -54,7 +54,7 @@ class Postings:
         item = _part(whole, digest(text.split()), text)
         if self._state.answer(whole.id) or whole.token in self._answered_on_the_forge:
             item = _renamed(item, whole.id, comment.id)
-        yield Point(attrs.evolve(item, unaccounted=True, advisory=not self._state.listed), whole.id)
+        yield Point(attrs.evolve(item, unaccounted=True, advisory=False), whole.id)
 
     def _is_review(self, text: str, reading: Reading) -> bool:
         return names_a_changed_file(text, self._snapshot.files) if reading.is_review is None else reading.is_review
@@ -87,7 +87,7 @@ class Postings:
 def _part(whole: Item, name: str, text: str) -> Item:
     [comment] = whole.comments
     part = attrs.evolve(comment, id=f"{comment.id}:{name}", body=defuse(text))
-    return attrs.evolve(whole, id=f"{whole.id}:{name}", comments=(part,))
+    return attrs.evolve(whole, id=f"{whole.id}:{name}", comments=(part,), requests_changes=False)
 
 
 def _renamed(item: Item, item_id: str, comment_id: str) -> Item:

@@ -1,4 +1,4 @@
-"""A person's words are advisory only once a listing has printed them."""
+"""A person's words are advisory only once a listing has printed them, and a bot's only until there is a listing."""
 
 import attrs
 
@@ -11,7 +11,11 @@ def mark_unread(item: Item, snapshot: Snapshot, state: State) -> Item:
     """Before any listing, as in CI, nobody could have been shown anything."""
     if state.listed and _has_unprinted_words(item, snapshot, state):
         return attrs.evolve(item, standing=Standing.UNREAD, advisory=False)
-    return item
+    return mark_unacked(item, state)
+
+
+def mark_unacked(item: Item, state: State) -> Item:
+    return attrs.evolve(item, advisory=not state.listed) if item.unaccounted else item
 
 
 def mark_read(item: Item, snapshot: Snapshot, state: State) -> Item:

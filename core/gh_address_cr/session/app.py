@@ -10,8 +10,9 @@ from gh_address_cr.ledger.store import Store
 from gh_address_cr.model.forge import Target
 from gh_address_cr.plugins.context import Context
 from gh_address_cr.plugins.loading import Plugins
-from gh_address_cr.plugins.producers import Producer, Reader
+from gh_address_cr.plugins.producers import Producer
 from gh_address_cr.plugins.providers import Provider
+from gh_address_cr.plugins.readers import Readers
 from gh_address_cr.plugins.sinks import Sink
 from gh_address_cr.support.errors import Failure, bad_input
 from gh_address_cr.support.git import Checkout
@@ -49,8 +50,9 @@ class App:
         return self.plugins.collect("producers", context=self.context)
 
     @cached_property
-    def readers(self) -> dict[str, Reader]:
-        return self.plugins.collect("readers")
+    def readers(self) -> Readers:
+        """All of them, so that a plugin's is not lost to a built-in one of its name."""
+        return Readers(reader for _, offered in self.plugins.call("readers") for reader in offered.values())
 
     def provider(self, name: str) -> Provider:
         return self._named("provider", self.providers, name)

@@ -15,11 +15,11 @@ from gh_address_cr.ledger.state import Event, State
 from gh_address_cr.model.forge import Change, Snapshot, Target
 from gh_address_cr.model.items import Item
 from gh_address_cr.plugins.source import Source
-from gh_address_cr.policy.feedback import gather
+from gh_address_cr.policy.feedback import gather, needs_changed_files
 from gh_address_cr.policy.obstacles import obstacles
 from gh_address_cr.policy.standing import judge
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.policy.unread import mark_read
+from gh_address_cr.policy.unread import mark_read, mark_unacked
 from gh_address_cr.session.app import App
 from gh_address_cr.session.targets import find_target
 from gh_address_cr.support.activity import phase
@@ -34,6 +34,7 @@ class View:
     snapshot: Snapshot
     state: State
     items: tuple[Item, ...]
+    folded: int = 0  # Postings that ask for nothing, and are only counted.
 
     @property
     def target(self) -> Target:
@@ -103,6 +104,8 @@ class Session:
         """Use a read that was made elsewhere."""
         if not self.dry and (name := self._index.follow(self.target, snapshot.change)) != self.log_name:
             self._open(name)
+        if needs_changed_files(snapshot, self.app.readers):
+            snapshot = attrs.evolve(snapshot, files=self.provider.read(self.target, files=True).files)
         self.snapshot, self.target = self.ledger.keep("snapshot", snapshot), snapshot.change.target
         if snapshot.change.state != "open" and self.ledger.state.active:
             self.ledger.record(Closed())
@@ -112,8 +115,8 @@ class Session:
         """The items as of the latest read, by this command or an earlier one. It sends no request."""
         snapshot = self.snapshot or self.ledger.kept("snapshot", Snapshot) or _unread(self.target)
         state = self.ledger.state
-        items = [*gather(snapshot, state, self.app.readers.values()), *obstacles(snapshot)]
-        return View(snapshot, state, judge(items, snapshot, state))
+        feedback = gather(snapshot, state, self.app.readers)
+        return View(snapshot, state, judge([*feedback.items, *obstacles(snapshot)], snapshot, state), feedback.folded)
 
     def show(self, view: View, items: Iterable[Item] | None = None) -> View:
         """Record that *items*, or all, are being shown: give them aliases, and let decisions cover their comments."""
@@ -131,9 +134,9 @@ class Session:
                 if view.snapshot.change.state != "open":
                     self.ledger.record(Closed())
         given = state.aliases
-        after = (read.get(item.id, item) for item in view.items)
+        after = (mark_unacked(read.get(item.id, item), state) for item in view.items)
         named = (i if i.alias == given.get(i.id) else attrs.evolve(i, alias=given[i.id]) for i in after)
-        return View(view.snapshot, state, tuple(named))
+        return View(view.snapshot, state, tuple(named), view.folded)
 
     def source(self, snapshot: Snapshot | None = None) -> Source:
         read = (lambda: snapshot) if snapshot else (lambda: self.read().snapshot)
