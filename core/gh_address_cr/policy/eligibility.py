@@ -57,7 +57,7 @@ def may_ack(item: Item, snapshot: Snapshot) -> bool:
 def _check_ack(item: Item) -> None:
     answered = item.thread and item.marker and item.marker.kind == "answer"
     follows = answered and not item.comments[-1].markers
-    if not (item.advisory or follows or item.standing is Standing.SETTLED):
+    if not (item.advisory or item.unaccounted or follows or item.standing is Standing.SETTLED):
         message = f"{item.name} needs an answer: `ack` is only for advisory items and follow-ups to an answer."
         raise bad_input("ACK_NOT_ALLOWED", message, "Use fix, reject, clarify, defer or ask.")
 
