@@ -6,7 +6,7 @@ import pluggy
 lazy import click
 
 lazy from gh_address_cr.plugins.context import Context
-lazy from gh_address_cr.plugins.producers import Producer, Reader
+lazy from gh_address_cr.plugins.producers import Format, Producer, Reader
 lazy from gh_address_cr.plugins.providers import Provider
 lazy from gh_address_cr.plugins.sinks import Sink
 
@@ -28,6 +28,12 @@ def gh_address_cr_sinks(context: Context) -> Iterable[Sink]:
 @hookspec
 def gh_address_cr_producers(context: Context) -> Iterable[Producer]:
     """Return producers for `review --producer NAME`."""
+    raise NotImplementedError
+
+
+@hookspec
+def gh_address_cr_formats() -> Iterable[Format]:
+    """Return formats of tools' output, for `--input` and `adapter`. They are asked before the built-in ones."""
     raise NotImplementedError
 
 

@@ -77,6 +77,8 @@ def test_the_reference_examples_work_through_the_command_line(board, tmp_path):
     assert board.run("review", "--most-added", 1, "--sink", "board").ok().json["posted_count"] == 1
     assert board.run("tally").ok().json == {"blocking": 2}
     assert "board_folder" in board.run("doctor").stdout
+    words = board.run("findings", "--input", "-", "--human", stdin="file,row,word\r\n.\\README.md,2,two\r\n").stdout
+    assert "README.md:2" in words and "Misspelt: two" in words
 
 
 def test_the_api_example_runs_the_whole_loop(developer):

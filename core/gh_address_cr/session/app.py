@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from gh_address_cr.ledger.sqlite import SqliteStore
@@ -34,8 +34,9 @@ class App:
         env = os.environ if env is None else env
         cwd = (cwd or Path.cwd()).absolute()
         store = store or SqliteStore(state_root(env), notify)
-        self.context = Context(env=env, cwd=cwd, store=store, notify=notify, checkout=Checkout.find(cwd, env))
         self.plugins = plugins or Plugins()
+        checkout, formats = Checkout.find(cwd, env), partial(self.plugins.collect, "formats")
+        self.context = Context(env=env, cwd=cwd, store=store, notify=notify, checkout=checkout, formats=formats)
 
     @cached_property
     def providers(self) -> dict[str, Provider]:

@@ -34,9 +34,8 @@ def intake_options[F: Callable[..., Any]](command: F) -> F:
         click.option("--filter", type=click.Choice(FILTERS, False), default="none", help="Narrow to the change."),
         click.option("--sync", is_flag=True, help="Close this source's findings that are no longer reported."),
         click.option("--source", metavar="NAME", help="Whose findings these are."),
-        click.option(
-            "--format", metavar="NAME", help="json, blocks, sarif, rdjson, rdjsonl, checkstyle, lines or diff."
-        ),
+        click.option("--format", metavar="NAME", help="Such as json, sarif, lines or diff. Default: recognise it."),
+        click.option("--pattern", metavar="REGEX", help="Read lines by its groups: path, line, message, rule, level."),
     ):
         command = option(command)
     return command
