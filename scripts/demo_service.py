@@ -18,6 +18,7 @@ from standins.github import GitHubTwin
 from standins.model import Call, ModelServer, finding, refute, submit
 
 YOU = "maintainer"
+OTHERS = ("contributor", "dba", "docs-editor")
 CONFIG = """\
 # Only the scripted model reads these samples, and none of their code runs.
 sandbox = "none"
@@ -74,6 +75,7 @@ SAMPLES = (
     ("shop", "Convert refunds to cents", YOU, ["billing/refund.py"], None),
     ("shop", "Store tax rates for each region", "contributor", ["billing/tax.py", "migrations/042_tax.sql"], None),
 )
+DESCRIPTION = "{}.\n\nCustomers asked for this. It is covered by tests, and can be rolled back."
 NOTES = {"done": "Reads well.", "wait_author": "Please build it concurrently, so that it does not lock the table."}
 
 
@@ -98,7 +100,7 @@ def add_samples(twin, service):
     shop.commit("main", {"billing/total.py": "total = int(price * 100)\n"})
     for name, title, author, paths, status in SAMPLES:
         files = {path: f"{ROUNDING}\n" if "refund" in path else CODE for path in paths}
-        pull = repos[name].add_pull(files, title=title, author=author)
+        pull = repos[name].add_pull(files, title=title, author=author, body=DESCRIPTION.format(title))
         target = routing.target_of(service, f"{pull.repo.url}/pull/{pull.number}")
         submission, _ = flow.submit(service, routing.preview(service, target), author)
         for each in submission.assignments if status else ():
@@ -112,20 +114,21 @@ def add_samples(twin, service):
 
 @contextlib.contextmanager
 def demo():
-    """Yields the server's process, its address, a token, and a pull request to submit."""
+    """Yields the server's process, its address, each person's token, and a pull request to submit."""
     with GitHubTwin() as twin, ModelServer(scripted_model) as model, tempfile.TemporaryDirectory() as home:
         (config := Path(home, "service.toml")).write_text(CONFIG, encoding="utf-8")
         (Path(home, "ro-token.json")).write_text(json.dumps({"token": twin.env()["GH_ENTERPRISE_TOKEN"]}), "utf-8")
         env = {"PATH": os.environ["PATH"], "HOME": home} | twin.env() | model.env()
         service = Service(config, env)
-        spare, token = add_samples(twin, service), people.issue_token(service, YOU, is_admin=True)
+        spare = add_samples(twin, service)
+        tokens = {name: people.issue_token(service, name, is_admin=name == YOU) for name in (YOU, *OTHERS)}
         argv = [PROGRAM, "serve", "--config", config, "--port", "0", "--json"]
         with Path(home, "log").open("wb") as log:
             server = subprocess.Popen(argv, env=env, stdout=subprocess.PIPE, stderr=log)
         try:
             if not (url := json.loads(server.stdout.readline() or "{}").get("url")):
                 sys.exit(Path(home, "log").read_text(encoding="utf-8"))
-            yield server, url, token, spare
+            yield server, url, tokens, spare
         finally:
             server.terminate()
             server.communicate()
@@ -133,9 +136,12 @@ def demo():
 
 def main():
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with contextlib.suppress(KeyboardInterrupt), demo() as (server, url, token, spare):
-        link = f"{url}login#token={token}"
-        print(f"Dashboard: {link}\nToken:     {token} (you are {YOU}, an admin)")
+    with contextlib.suppress(KeyboardInterrupt), demo() as (server, url, tokens, spare):
+        link = f"{url}login#token={tokens[YOU]}"
+        print(f"Dashboard: {link}\nToken:     {tokens[YOU]} (you are {YOU}, an admin)")
+        print("To be a second person, open their link in a private window:")
+        for name in OTHERS:
+            print(f"  {name:<12} {url}login#token={tokens[name]}")
         print(f"Submit:    {spare}\nCtrl-C ends it, and nothing is kept.", flush=True)
         # With no display, Python would start a text browser in this terminal.
         if sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):

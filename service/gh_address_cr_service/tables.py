@@ -108,6 +108,16 @@ assignments = sa.Table(
     text("login", index=True),
     *map(text, ("lane", "reviewer", "kind", "runner", "instructions", "status", "reason", "delivery", "error")),
     number("too_few"),
+    text("routed"),
+)
+
+# The pull request as it was when each round began.
+rounds = sa.Table(
+    "rounds",
+    metadata,
+    number("submission", sa.Integer, primary_key=True),
+    number("round", primary_key=True),
+    *map(text, ("head", "files")),
 )
 
 messages = sa.Table(
@@ -131,6 +141,11 @@ people = sa.Table(
 
 sign_ins = sa.Table(
     "sign_ins", metadata, text("cookie_hash", primary_key=True), text("token_hash"), number("expires_at", sa.Double)
+)
+
+# What became of the dashboard's recent forms.
+posts = sa.Table(
+    "posts", metadata, text("id", primary_key=True), text("outcome"), number("created_at", sa.Double, index=True)
 )
 
 # The core's store, on PostgreSQL only. Its shared texts are those of the log "".

@@ -2,19 +2,18 @@ import asyncio
 import contextlib
 import json
 import os
-import re
 import shutil
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-import requests
 from mcp import Client, StdioServerParameters
 
 from harness import PROGRAM
 from operator_kit import Operator
 from standins.postgres import Postgres, find_programs
+from visitor import Visitor
 
 
 class Team(Operator):
@@ -67,19 +66,6 @@ class Team(Operator):
         visitor = Visitor(self.url)
         assert visitor.submit("/login", token=self.token(name, *flags)).url == f"{self.url}/"
         return visitor
-
-
-class Visitor(requests.Session):
-    def __init__(self, url):
-        super().__init__()
-        self.url, self.trust_env = url, False
-
-    def open(self, path, **more):
-        return self.get(self.url + path, timeout=60, **more)
-
-    def submit(self, path, headers=None, **fields):
-        csrf = re.search(r'name="csrf" value="(\w+)"', self.open("/").text)[1]
-        return self.post(self.url + path, {"csrf": csrf} | fields, headers=headers, timeout=60)
 
 
 @pytest.fixture

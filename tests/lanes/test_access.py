@@ -1,12 +1,8 @@
-import re
 import signal
 
 import requests
-from cryptography.hazmat.primitives.asymmetric import rsa
-from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from operator_kit import eventually
-from standins.github import json_answer
 
 
 def test_a_token_is_stored_hashed_and_revoking_it_ends_its_sign_ins(served):
@@ -44,9 +40,7 @@ def test_forms_need_their_token_origin_and_person(served):
         assert stranger.submit(f"/threads/1/{action}", **report).status_code == 403
     assert served.kinds() == ["request"]
     assert visitor.submit(path, {"Origin": served.url}, **report).ok
-    author = served.visitor("author")
-    assert all(author.submit("/threads/1/remind", round=1).ok for _ in range(2))
-    assert served.kinds() == ["request", "report", "request"]
+    assert served.kinds() == ["request", "report"]
 
 
 def test_it_binds_to_loopback_refuses_other_hosts_and_ends_cleanly(team):
@@ -73,33 +67,14 @@ def test_the_table_filters_and_pages_while_many_streams_are_open(served):
     visitor = served.visitor("author")
     streams = [visitor.open("/events", stream=True) for _ in range(60)]
     for number in range(1, 28):
-        preview = visitor.submit("/submit", url=(url := served.pull(title=f"Change {number}%").url)).text
-        visitor.submit("/submit", url=url, confirm=preview.partition('name="confirm" value="')[2][:16])
+        visitor.page(f"/submit?url={served.pull(title=f'Change {number}%').url}").press("Confirm and submit")
     served.lanes("report", 3, "done", by="maintainer").ok()
 
     def rows(query):
         return visitor.open(f"/?{query}").text.count('class="title"')
 
     expected = {"": 25, "page=2": 2, "page=99": 2, "page=x": 25, "status=done": 1, "q=change+17%25": 1, "q=_": 0}
-    expected |= {"reviewer=other": 0, "reviewer=MAINTAINER&status=done": 1, "forge=merged": 0, "deleted=1": 0}
+    expected |= {"reviewer=other": 0, "reviewer=MAINT&status=done": 1, "forge=merged": 0, "deleted=1": 0}
     assert {query: rows(query) for query in expected} == expected
     assert all("data: 28" in stream.iter_lines(decode_unicode=True) for stream in streams)
     assert visitor.open("/threads/99999999999999999999").status_code == 404
-
-
-def test_an_apps_repositories_are_suggested_and_a_refusal_leaves_free_text(team, twin):
-    key = rsa.generate_private_key(65537, 2048)
-    (team.folder / "app.pem").write_bytes(key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
-    twin.world.app_public_key = key.public_key()
-    team.set_lanes({}, github={"app_id": 1, "private_key_file": "app.pem"})
-    with team.serving():
-        admin = team.visitor("admin", "--admin")
-        form = admin.open("/settings/repository").text
-        assert '<datalist id="suggestions"></datalist>' in form
-        listing = json_answer(200, {"repositories": [{"full_name": "acme/installed"}]})
-        twin.intercept = lambda request: listing if "/installation/repositories" in request.path else None
-        typed = {"name": "acme/typed", "models": "openai:x", "adapter": "sh"}
-        version = re.search(r'name="version" value="(\w+)"', form)[1]
-        assert "acme/typed" in admin.submit("/settings/repository", version=version, **typed).text
-        assert "adapter" not in team.config.read_text(encoding="utf-8")
-        eventually(lambda: "acme/installed" in admin.open("/settings/repository").text)

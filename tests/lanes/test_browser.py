@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -85,18 +86,53 @@ def test_a_review_goes_round_live_and_by_keyboard(served, sign_in):
     assert len(asked) == 1
     expect(author.get_by_role("button", name="Remind")).to_be_focused()
 
+    maintainer.get_by_label("Note").fill("Half a thought")
     author.keyboard.press("Enter")
     expect(status).to_have_text("Needs review")
     expect(maintainer.get_by_role("heading", name="Round 2")).to_be_visible()
     expect(maintainer.get_by_role("link", name="Report on round 2")).to_be_visible()
+    press(maintainer, maintainer.get_by_role("link", name="Report on round 2"))
+    expect(maintainer.get_by_label("Note")).to_have_value("Half a thought")
     press(maintainer, maintainer.get_by_role("button", name="Done"))
-    expect(maintainer.get_by_role("alert")).to_contain_text("This report is for round 1")
-    served.lanes("report", pull.url, "done", by="maintainer").ok()
+    expect(maintainer.get_by_text("You reported Done on round 2.")).to_be_visible()
+    expect(maintainer.get_by_label("Note")).to_have_value("")
     expect(status).to_have_text("Done")
     expect(maintainer.locator("#summary .badge")).to_have_text("Done")
     author.reload()
     expect(status).to_have_text("Done")
     assert not any(page.locator("main img, main b").count() for page in (author, maintainer))
+
+
+def test_a_double_click_does_not_hit_the_row_that_moves_under_it(served, sign_in):
+    for thread in (1, 2):
+        served.submit()
+        served.lanes("report", thread, "wait_author", by="maintainer").ok()
+    page = sign_in("author")
+    page.clock.set_fixed_time(0)  # However slow this machine is, the clicks come at once.
+    page.goto(f"{served.url}/?queue=1")
+    spot = page.get_by_role("button", name="Remind").first.bounding_box()
+    with page.expect_navigation():
+        page.mouse.click(x := spot["x"] + 5, y := spot["y"] + 5)
+    page.locator("#done").evaluate("e => e.remove()")
+    assert page.evaluate("([x, y]) => document.elementFromPoint(x, y).id", [x, y]) == "remind-1"
+    page.mouse.click(x, y)
+    assert [each["round"] for each in served.listed()] == [2, 1]
+
+
+def test_a_note_stays_when_the_sign_in_ends_and_a_sign_in_link_leads_back(served, sign_in):
+    served.submit()
+    page = sign_in("maintainer")
+    page.goto(f"{served.url}/threads/1")
+    page.get_by_label("Note").fill("Half a thought")
+    token = served.token("maintainer")
+    served.submit()
+    page.get_by_role("link", name="Sign in again").click()
+    expect(page.get_by_label("Token")).to_be_visible()
+    page.goto(f"{page.url}#token={token}")
+    expect(page.get_by_label("Note")).to_have_value("Half a thought")
+    page.goto(f"{served.url}/login#token={served.token('author')}")
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.locator(".account")).to_contain_text("author")
 
 
 def test_tabs_share_one_stream_and_hand_it_on(served, sign_in):
@@ -113,14 +149,15 @@ def test_tabs_share_one_stream_and_hand_it_on(served, sign_in):
 def test_a_routing_that_changed_is_shown_again_and_a_deletion_keeps_the_thread(served, sign_in):
     page, pull = sign_in("author"), served.pull()
     served.set_lanes({}, {"name": "urgent", "paths": None, "labels": ["urgent"]})
-    eventually(lambda: "urgent" in served.visitor("other").submit("/submit", url=pull.url).text)
-    page.goto(f"{served.url}/submit?url={pull.url}")
-    page.get_by_role("button", name="Preview routing").click()
+    eventually(lambda: "urgent" in page.goto(f"{served.url}/submit?url={pull.url}").text())
     expect(confirm := page.get_by_role("button", name="Confirm and submit")).to_be_visible()
     pull.labels = ["urgent"]
     confirm.click()
     expect(page.get_by_role("alert")).to_contain_text("The routing has changed")
-    confirm.click()
+    press(page, confirm)
+    page.go_back()
+    expect(page.get_by_text("was already submitted")).to_be_visible()
+    page.go_forward()
     page.get_by_role("link", name="maintainer urgent").click()
     page.get_by_text("Delete this submission").click()
     page.get_by_role("button", name="Delete").click()
@@ -150,15 +187,16 @@ def test_settings_are_saved_with_their_comments_and_hide_commands_and_secrets(se
     lane.get_by_label("Reviewers").fill("editor")
     lane.get_by_label("Instructions").fill(typed := f"</textarea>{MARKUP}\nTwo lines.")
     lane.get_by_label("Name").press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Lane 2: a lane needs at least one rule")
+    expect(lane.get_by_label("Paths")).to_have_accessible_description(re.compile("needs at least one rule"))
+    expect(lane.get_by_label("Paths")).to_be_focused()
     expect(lane.get_by_label("Instructions")).to_have_value(typed)
     assert served.config.read_text(encoding="utf-8") == text
 
     lane.get_by_label("Paths").fill("docs/**")
     served.config.write_text(text.replace("billing", "money"), encoding="utf-8", newline="\r\n")
     page.get_by_role("button", name="Save").click()
-    expect(page.get_by_role("alert")).to_contain_text("Somebody has changed")
-    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("and is now “money/**”")
+    lane.get_by_label("Name").press("Enter")
     expect(page.get_by_text("openai:second, then openai:first")).to_be_visible()
     saved = served.config.read_bytes()
     assert saved.startswith(b"# Ours.\r\n")
@@ -179,7 +217,7 @@ def test_a_verdict_is_read_and_accepted_and_watch_shows_errors(served, twin, mod
     page.get_by_role("button", name="Accept").click()
     expect(page.locator(".heading .badge")).to_have_text("Done")
     page.get_by_role("link", name="Watch").click()
-    expect(page.get_by_text("acme/gone cannot be polled. GITHUB_NOT_FOUND")).to_be_visible()
+    expect(page.get_by_text("acme/gone cannot be polled.")).to_be_visible()
 
 
 def test_the_demo_signs_in_fits_every_screen_and_ends_on_ctrl_c(window, team):

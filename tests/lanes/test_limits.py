@@ -1,12 +1,9 @@
-import html
-import re
-
 import pytest
 import tomlkit
 
 from gh_address_cr.api import Failure
 from gh_address_cr_service.service import Service
-from gh_address_cr_service.web.limits import check_limits, operators_pairs, remember_pairs
+from gh_address_cr_service.web.settings.limits import check_limits, operators_pairs, remember_pairs
 
 SERVER = {"model_base_url": "http://127.0.0.1:1/v1"}
 LANE = {"name": "all", "reviewers": ["person"], "min_files": 1}
@@ -83,10 +80,9 @@ def test_the_page_refuses_such_a_save_and_keeps_what_was_typed(team, model):
     team.set_lanes({}, model_base_url=model.env()["OPENAI_BASE_URL"])
     text = team.config.read_text(encoding="utf-8")
     with team.serving():
-        admin, path = team.visitor("admin", "--admin"), "/settings/repository"
-        version = re.search(r'name="version" value="(\w+)"', admin.open(path).text)[1]
-        answer = admin.submit(path, version=version, name="acme/new", models="anthropic:typed")
-        assert "needs a model or a lane" in admin.submit(path, version=version, name="acme/new").text
-    assert answer.status_code == 400
-    assert all(words in html.unescape(answer.text) for words in ("send the anthropic key", "anthropic:typed"))
+        form = team.visitor("admin", "--admin").page("/settings/repository")
+        page = form.press("Save", name="acme/new", models="openai:typed")
+        assert "needs a model or a lane" in form.press("Save", name="acme/new").error("models")
+    assert (page.status, page.value("models")) == (400, "openai:typed")
+    assert "send the openai key" in page.error("models")
     assert team.config.read_text(encoding="utf-8") == text

@@ -1,15 +1,17 @@
 """Submit, remind and delete. Each is one transaction, which also holds its deliveries."""
 
 import time
+from contextlib import suppress
 
 import sqlalchemy as sa
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import Change, Failure, FailureKind
+from gh_address_cr.api import Change, Failure, FailureKind, Snapshot
 from gh_address_cr_service.config import Config
 from gh_address_cr_service.lanes import delivery, records
 from gh_address_cr_service.lanes.records import Assignment, Submission, changing, load_thread, say, update_submission
 from gh_address_cr_service.lanes.reports import checked_note, deleted
+from gh_address_cr_service.lanes.rounds import Version, note_round
 from gh_address_cr_service.lanes.routing import Routing, not_open, target_of
 from gh_address_cr_service.lanes.rules import Route, login_of
 from gh_address_cr_service.lanes.tool import NEEDS_REVIEW
@@ -41,6 +43,7 @@ def submit(service: Service, routing: Routing, submitter: str) -> tuple[Submissi
             **dict.fromkeys(("created_at", "updated_at"), time.time()),
         }
         number = connection.execute(submissions.insert().values(row).returning(submissions.c.id)).scalar_one()
+        note_round(connection, number, 1, routing.version)
         for route in routing.assigned:
             assignment = _assign(connection, config, number, route)
             courier.request(connection, assignment, change, 1, submitter)
@@ -49,12 +52,31 @@ def submit(service: Service, routing: Routing, submitter: str) -> tuple[Submissi
 
 def remind(service: Service, submission: Submission, person: str, note: str = "") -> Submission:
     """Start the round after that of *submission*, unless somebody has just done so."""
-    note = checked_note(note)
+    start_round(service, submission, read_for_round(service, submission), person, note)
+    return _reloaded(service, submission)
+
+
+def read_for_round(service: Service, submission: Submission) -> tuple[Change, Version | None]:
+    """A diff that cannot be read whole stops no round. Later ones are then not compared with it."""
     try:
-        change = refresh(service, submission)
+        snapshot = refresh(service, submission)
     except Failure as failure:
         message = f"{submission} cannot be read, so no round was started. {failure.message}"
-        raise Failure("PULL_REQUEST_UNREADABLE", message, failure.remedy, waiting_on=failure.waiting_on) from failure
+        raise Failure(
+            "PULL_REQUEST_UNREADABLE", message, failure.remedy, kind=failure.kind, waiting_on=failure.waiting_on
+        ) from failure
+    change = snapshot.change
+    with suppress(Failure):
+        if (diff := service.setup.app.provider(change.target.repository.provider).diff(snapshot)).complete:
+            return change, Version.of(change, diff)
+    return change, None
+
+
+def start_round(
+    service: Service, submission: Submission, read: tuple[Change, Version | None], person: str, note: str
+) -> bool:
+    """False if somebody else has started it since *submission* was loaded."""
+    (change, version), note, round = read, checked_note(note), submission.round + 1
     check_owner(submission, person)  # Only now, since a forge that is down cannot say who is calling either.
     if change.state != "open":
         raise not_open(change)
@@ -62,11 +84,14 @@ def remind(service: Service, submission: Submission, person: str, note: str = ""
     with changing(service) as connection:
         if (current := _reloaded(service, submission)).is_deleted:
             raise deleted(submission)
-        if current.round == submission.round:
-            update_submission(connection, submission.id, round=submission.round + 1)
-            for assignment in submission.assignments:
-                courier.request(connection, assignment, change, submission.round + 1, person, note)
-    return _reloaded(service, submission)
+        if current.round != submission.round:
+            return False
+        update_submission(connection, submission.id, round=round)
+        if version:
+            note_round(connection, submission.id, round, version)
+        for assignment in current.assignments:
+            courier.request(connection, assignment, change, round, person, note)
+    return True
 
 
 def delete(service: Service, submission: Submission, person: str) -> Submission:
@@ -79,19 +104,20 @@ def delete(service: Service, submission: Submission, person: str) -> Submission:
     return _reloaded(service, submission)
 
 
-def refresh(service: Service, submission: Submission) -> Change:
+def refresh(service: Service, submission: Submission) -> Snapshot:
     """Read the pull request, and note how it stands, or that it cannot be read."""
     try:
         target = target_of(service, submission.url)
-        change = service.setup.app.provider(target.repository.provider).read(target).change
+        snapshot = service.setup.app.provider(target.repository.provider).read(target)
     except Failure:
         with changing(service) as connection:
             update_submission(connection, submission.id, forge_status="unreadable")
         raise
+    change = snapshot.change
     if (forge_status(change), change.title) != (submission.forge_status, submission.title):
         with changing(service) as connection:
             update_submission(connection, submission.id, forge_status=forge_status(change), title=change.title)
-    return change
+    return snapshot
 
 
 def forge_status(change: Change) -> str:
@@ -109,6 +135,7 @@ def _assign(connection: sa.Connection, config: Config, submission: int, route: R
         kind=delivery.kind_of(reviewer),
         runner=records.runner_of(reviewer),
         instructions=lane.instructions,
+        routed=route.reasons,
         status=NEEDS_REVIEW,
     )
     return Assignment(**connection.execute(new.returning(assignments)).one()._asdict())

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import attrs
 import sqlalchemy as sa
 
-from gh_address_cr.api import Target, bad_input, redact
+from gh_address_cr.api import FailureKind, Target, bad_input, redact
 from gh_address_cr_service.config import OwnFile, Reviewer
 from gh_address_cr_service.lanes.filters import ENDED, GIVEN_UP, Filter
 from gh_address_cr_service.lanes.rules import login_of
@@ -38,6 +38,7 @@ class Assignment:
     reason: str  # The reviewer's note, or why an agent left the status alone.
     delivery: str
     error: str
+    routed: str  # The rules that matched, one on each line.
     too_few: int = 0  # While it is capped: so many tokens were too few for its review.
 
     @property
@@ -135,7 +136,8 @@ def find_submission(service: Service, target: Target) -> Submission | None:
 def load_thread(service: Service, thread: int) -> tuple[Submission, Assignment]:
     owner = sa.select(assignments.c.submission).filter_by(id=thread).scalar_subquery()
     if not (found := 0 < thread < 2**31 and _load(service, submissions.select().filter_by(id=owner))):
-        raise bad_input("THREAD_NOT_FOUND", f"There is no thread {thread}.", "`lanes list` shows them all.")
+        failure = bad_input("THREAD_NOT_FOUND", f"There is no thread {thread}.", "`lanes list` shows them all.")
+        raise failure.but(kind=FailureKind.NOT_FOUND)
     return found[0], next(each for each in found[0].assignments if each.id == thread)
 
 

@@ -4,6 +4,7 @@ import attrs
 import sqlalchemy as sa
 
 from gh_address_cr.api import Change, Failure, KnowsMembers, Repository, Target, bad_input, digest, excerpt
+from gh_address_cr_service.lanes.rounds import Version
 from gh_address_cr_service.lanes.rules import Facts, Route, route
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import pulls, submissions
@@ -17,6 +18,7 @@ class Routing:
     target: Target
     home: Repository  # The configured one.
     change: Change
+    version: Version
     files: int
     routes: tuple[Route, ...]
 
@@ -80,7 +82,9 @@ def preview(service: Service, target: Target) -> Routing:
     author = change.author or ""
     facts = Facts(author=author, title=change.title, labels=change.labels, paths=paths, files=len(diff.files))
     routes = tuple(route(lane, facts) for lane in watched.lanes)
-    return Routing(target=target, home=home, change=change, files=facts.files, routes=routes)
+    return Routing(
+        target=target, home=home, change=change, version=Version.of(change, diff), files=facts.files, routes=routes
+    )
 
 
 def not_open(change: Change) -> Failure:

@@ -55,11 +55,6 @@ def route(lane: Lane, facts: Facts) -> Route:
     return Route(lane=lane, rules=rules, matched=matched, reviewer=next(others, None) if matched else None)
 
 
-def check_patterns(lane: Lane) -> None:
-    for pattern in lane.paths:
-        compiled(normal(pattern))
-
-
 def _outcomes(lane: Lane, facts: Facts) -> Iterator[Outcome]:
     if lane.paths:
         found = _first_path(lane.paths, facts)

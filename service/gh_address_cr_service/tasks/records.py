@@ -10,7 +10,7 @@ import attrs
 import sqlalchemy as sa
 from cattrs.preconf.json import make_converter
 
-from gh_address_cr.api import Finding, bad_input
+from gh_address_cr.api import FailureKind, Finding, bad_input
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import tasks
 
@@ -57,7 +57,8 @@ def list_tasks(service: Service, *conditions: sa.ColumnElement[bool]) -> list[Ta
 def load_task(service: Service, number: int) -> Task:
     if 0 < number < 2**31 and (found := list_tasks(service, tasks.c.id == number)):
         return found[0]
-    raise bad_input("TASK_NOT_FOUND", f"There is no task {number}.", "`task list` shows them all.")
+    failure = bad_input("TASK_NOT_FOUND", f"There is no task {number}.", "`task list` shows them all.")
+    raise failure.but(kind=FailureKind.NOT_FOUND)
 
 
 def move(service: Service, number: int, origins: tuple[str, ...], **values: object) -> None:

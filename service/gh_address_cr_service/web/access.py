@@ -1,19 +1,22 @@
-"""Who gets in: the Host header, signing in, CSRF, and the headers that confine the browser."""
+"""Who gets in: the Host header, the sign-in, CSRF, and the headers that confine the browser."""
 
 import hmac
 import secrets
-from contextlib import suppress
-from urllib.parse import urlsplit
 
-from flask import Blueprint, abort, current_app, g, redirect, request, url_for
+from flask import Blueprint, abort, current_app, g, request
 from werkzeug import Response
 
 from gh_address_cr.api import digest
 from gh_address_cr_service.lanes import people
-from gh_address_cr_service.web.views import go_back, page, the_service
+from gh_address_cr_service.web import cookies
+from gh_address_cr_service.web.cookies import host_name, public
+from gh_address_cr_service.web.outcomes import Outcome
+from gh_address_cr_service.web.signing_in import send_to_sign_in
+from gh_address_cr_service.web.views import the_service
 
 blueprint = Blueprint("access", __name__)
 
+_BROWSER_SECONDS = 400 * 86_400  # The longest that browsers allow.
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
@@ -28,76 +31,40 @@ _HEADERS = {
 
 @blueprint.before_app_request
 def admit() -> Response | None:
-    if _host_name(f"//{request.headers.get('Host', '')}") not in {*current_app.config["HOSTS"], *_public("hostname")}:
+    g.outcome = Outcome()
+    if host_name(f"//{request.headers.get('Host', '')}") not in {*current_app.config["HOSTS"], *public("hostname")}:
         advice = "The dashboard is not served under this name. To allow it, set `url` under [dashboard].\n"
         return Response(advice, 400, mimetype="text/plain")
     if request.endpoint == "static":
         return None
-    # A visitor gets a cookie too, which signs nobody in, so that the sign-in form has its own CSRF token.
-    g.cookie = request.cookies.get(_cookie_name()) or secrets.token_urlsafe(32)
-    g.csrf = digest("csrf", g.cookie, length=64)
+    if not (browser := cookies.read(cookies.BROWSER)):
+        cookies.write(cookies.BROWSER, browser := secrets.token_urlsafe(32), _BROWSER_SECONDS)
+    g.csrf = digest("csrf", browser, length=64)
+    g.cookie = cookies.read(cookies.SIGN_IN)
     g.person = people.signed_in(the_service(), g.cookie)
-    if request.method not in ("GET", "HEAD", "OPTIONS"):
-        _check_sender()
-    if g.person or request.endpoint == "access.sign_in":
+    if request.method not in ("GET", "HEAD", "OPTIONS") and not _is_from_our_page():
+        abort(403, "This form came from another site, or is out of date. Go back, reload the page, and try again.")
+    if g.person or request.endpoint == "signing_in.sign_in":
         return None
     if request.endpoint == "live.events":
         abort(401)
-    goal = request.full_path.removesuffix("?") if request.method == "GET" else "/"
-    return redirect(url_for("access.sign_in", next=None if goal == "/" else goal), 303)
+    return send_to_sign_in()
 
 
 @blueprint.after_app_request
 def confine(response: Response) -> Response:
     response.headers.update(_HEADERS)
     response.headers.setdefault("Cache-Control", "no-store")
-    if request.endpoint == "access.sign_in" and "cookie" in g:
-        is_secure = "https" in _public("scheme") and _host_name(request.host_url) in _public("hostname")
-        age = people.SIGN_IN_SECONDS
-        response.set_cookie(_cookie_name(), g.cookie, age, httponly=True, samesite="Lax", secure=is_secure)
     return response
 
 
-@blueprint.route("/login", methods=["GET", "POST"])
-def sign_in() -> Response:
-    if request.method == "POST":
-        if not (cookie := people.sign_in(the_service(), request.form.get("token", ""))):
-            return page("login.html", 401, problem="That token is wrong, or has been revoked.")
-        g.cookie = cookie
-    elif not g.person:
-        return page("login.html")
-    return go_back(request.args.get("next", ""), "/")
+def _is_from_our_page() -> bool:
+    """Another port of this host shares our cookies, so the origin is checked as well as the token.
 
-
-@blueprint.post("/logout")
-def sign_out() -> Response:
-    people.sign_out(the_service(), g.cookie)
-    return redirect(url_for("access.sign_in"), 303)
-
-
-def _check_sender() -> None:
-    """Another port of this host shares our cookies, so the origin is checked as well as the token."""
-    ours = {request.host.lower(), *_public("netloc")}
+    A browser's own word for it, which no page can forge, also does: its cookies may have been cleared meanwhile.
+    """
     origin = request.headers.get("Origin")
-    is_foreign = origin is not None and origin.partition("://")[2].lower() not in ours
-    if is_foreign or not hmac.compare_digest(request.form.get("csrf", "").encode(errors="replace"), g.csrf.encode()):
-        abort(403, "This form is out of date, or came from another site. Go back, reload the page, and try again.")
-
-
-def _public(part: str) -> list[str]:
-    """That part of the dashboard's configured URL, if it has one."""
-    with suppress(ValueError):
-        if url := the_service().config.dashboard.url:
-            return [getattr(urlsplit(url.lower()), part)]
-    return []
-
-
-def _host_name(url: str) -> str:
-    with suppress(ValueError):
-        return "" if "@" in url else urlsplit(url).hostname or ""
-    return ""
-
-
-def _cookie_name() -> str:
-    """Two services on one host must not share it."""
-    return f"lanes-{digest(the_service().path, length=8)}"
+    if origin is not None and origin.partition("://")[2].lower() not in {request.host.lower(), *public("netloc")}:
+        return False
+    has_token = hmac.compare_digest(request.form.get("csrf", "").encode(errors="replace"), g.csrf.encode())
+    return has_token or (not g.person and request.headers.get("Sec-Fetch-Site") == "same-origin")

@@ -8,10 +8,12 @@ from waitress.server import create_server
 from werkzeug import Response
 from werkzeug.exceptions import HTTPException
 
-from gh_address_cr.api import Failure, redact
+from gh_address_cr.api import Failure
 from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.service import Service
-from gh_address_cr_service.web import access, live, operations, pulls, settings, views
+from gh_address_cr_service.web import access, actions, live, pulls, signing_in, tasks, threads, views, watch
+from gh_address_cr_service.web.settings import pages as settings
+from gh_address_cr_service.web.wording import BUG, in_page_words
 
 _PAGE_THREADS = 24
 _LARGEST_FORM = 2**21
@@ -51,7 +53,7 @@ def create_app(service: Service, host: str) -> Flask:
         MAX_FORM_MEMORY_SIZE=_LARGEST_FORM,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for module in (access, views, pulls, operations, settings, live):
+    for module in (access, actions, signing_in, views, pulls, threads, tasks, watch, settings, live):
         app.register_blueprint(module.blueprint)
     app.register_error_handler(Exception, _explain)
     return app
@@ -61,6 +63,8 @@ def _explain(error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return views.page("error.html", error.code or 500, heading=error.name, problem=error.description)
     if isinstance(error, Failure):
-        return views.page("error.html", views.status_of(error), heading="That did not work", problem=redact(str(error)))
+        return views.page(
+            "error.html", views.status_of(error), heading="That did not work", problem=in_page_words(error)
+        )
     log("page_failed", "error", error=explain(error))
-    return views.page("error.html", 500, heading="That did not work", problem="This is a bug. The log has the cause.")
+    return views.page("error.html", 500, heading="That did not work", problem=BUG)

@@ -5,13 +5,29 @@ from collections.abc import Mapping
 from typing import Any
 
 import attrs
-from werkzeug.datastructures import MultiDict
+from cattrs import BaseValidationError
+from cattrs.preconf.json import make_converter
 
-from gh_address_cr.api import digest
 from gh_address_cr_service.config import Lane, Watched
+from gh_address_cr_service.web.outcomes import Fields
 
 # The keys of one table. None is a key to leave out.
-Values = dict[str, Any]
+type Values = dict[str, Any]
+
+LABELS = frozendict(
+    name="Name",
+    models="Models",
+    auto_submit="Automatic submission",
+    reviewers="Reviewers",
+    instructions="Instructions",
+    match="Match",
+    paths="Paths",
+    labels="Labels",
+    title="Title contains",
+    min_files="Min files",
+    max_files="Max files",
+)
+_converter = make_converter()
 
 
 @attrs.frozen(kw_only=True)
@@ -37,7 +53,7 @@ class LaneForm:
         return {
             "name": self.name.strip(),
             "reviewers": _entries(self.reviewers.replace(",", "\n")) or [],
-            "instructions": self.instructions.strip() or None,
+            "instructions": self.instructions.replace("\r\n", "\n").strip() or None,
             "match": None if self.match == "any" else self.match,
             **{name: _entries(getattr(self, name)) for name in ("paths", "labels", "title")},
             **{name: _number(getattr(self, name)) for name in ("min_files", "max_files")},
@@ -57,18 +73,36 @@ class RepositoryForm:
         return cls(name=watched.name, models=_text(watched.models), auto_submit=watched.auto_submit, lanes=lanes)
 
     @classmethod
-    def posted(cls, form: MultiDict[str, str]) -> RepositoryForm:
+    def posted(cls, fields: Fields) -> RepositoryForm:
+        texts = {name: [text.replace("\r\n", "\n") for text in each] for name, each in fields.items()}
         names = attrs.fields_dict(LaneForm)
-        rows = zip(*(form.getlist(f"lane-{name}") for name in names), strict=False)
-        lanes = (
-            LaneForm(**{n: text.replace("\r\n", "\n") for n, text in zip(names, row, strict=True)}) for row in rows
-        )
-        models, auto_submit = form.get("models", ""), "auto_submit" in form
-        return cls(name=form.get("name", ""), models=models, auto_submit=auto_submit, lanes=tuple(lanes))
+        rows = zip(*(texts.get(f"lane-{name}", ()) for name in names), strict=False)
+        lanes = tuple(LaneForm(**dict(zip(names, row, strict=True))) for row in rows)
+        name, models = (texts.get(field, [""])[0] for field in ("name", "models"))
+        return cls(name=name, models=models, auto_submit="auto_submit" in texts, lanes=lanes)
 
-    @property
-    def version(self) -> str:
-        return digest(self)
+    @classmethod
+    def from_json(cls, text: str) -> RepositoryForm:
+        """What cannot be read is an empty form, which is stale beside any repository."""
+        try:
+            return _converter.loads(text, cls)
+        except ValueError, RecursionError, BaseValidationError:
+            return cls()
+
+    def as_json(self) -> str:
+        return _converter.dumps(self)
+
+    def fields(self, base: RepositoryForm) -> Fields:
+        """As a browser would post it, if it had been opened on *base*."""
+        lanes = {f"lane-{name}": [getattr(lane, name) for lane in self.lanes] for name in attrs.fields_dict(LaneForm)}
+        ticked = {"auto_submit": ["on"]} if self.auto_submit else {}
+        return {"base": [base.as_json()], "name": [self.name], "models": [self.models], **ticked, **lanes}
+
+    def without_blank_lanes(self) -> RepositoryForm:
+        return attrs.evolve(self, lanes=tuple(lane for lane in self.lanes if lane != LaneForm()))
+
+    def meaning(self) -> list[Values]:
+        return [self.values(), *(lane.values() for lane in self.lanes)]
 
     def values(self) -> Values:
         models = _entries(self.models.replace(",", "\n"))

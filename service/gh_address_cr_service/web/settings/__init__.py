@@ -1,0 +1,1 @@
+"""Settings: the pages that edit the config file."""
