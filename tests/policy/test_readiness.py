@@ -26,6 +26,7 @@ from gh_address_cr.api import (
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import Answer, Decision
 from gh_address_cr.model.kinds import KINDS
+from gh_address_cr.plugins.readers import Readers
 from gh_address_cr.policy.eligibility import check_proposal
 from gh_address_cr.policy.feedback import gather
 from gh_address_cr.policy.gate import evaluate
@@ -51,7 +52,7 @@ def required(state, name="unit", **more):
 
 
 def items_of(snapshot, ledger):
-    return judge([*gather(snapshot, ledger, ()), *obstacles(snapshot)], snapshot, ledger)
+    return judge([*gather(snapshot, ledger, Readers(())).items, *obstacles(snapshot)], snapshot, ledger)
 
 
 def gate(snapshot, ledger=None, **demands):
