@@ -130,7 +130,7 @@ def _located(command: str | Sequence[str], env: Mapping[str, str] | None) -> str
 def _scratch_file() -> IO[bytes]:
     """In memory where the system can, so that git still answers on a full disk."""
     if sys.platform == "linux" and hasattr(os, "memfd_create"):
-        return open(os.memfd_create("child"), "w+b")
+        return os.fdopen(os.memfd_create("child"), "w+b")
     return tempfile.TemporaryFile()
 
 
