@@ -122,8 +122,9 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
             else:
                 decisions.append(_decision(item, proposal, view, check, publishing, runs))
         except Failure as failure:
-            failure.message = f"{proposal.origin}: {failure.message}" if proposal.origin else failure.message
-            raise
+            if not proposal.origin:
+                raise
+            raise failure.but(message=f"{proposal.origin}: {failure.message}") from failure
     return Accepted(tuple(decisions), tuple(repeated), tuple(deleted))
 
 
@@ -140,9 +141,7 @@ def _decision(
         is_local = item.finding is not None and item.thread is None
         # On a stack, the push that it waits for would void the evidence.
         can_wait = not (publishing or is_local or current_binding(view.snapshot))
-        evidence = check.gather(item, proposal, may_be_unpushed=is_rerun or can_wait)
-        if not is_rerun:
-            check.check_is_new(item, evidence)
+        evidence = check.gather(item, proposal, may_be_unpushed=is_rerun or can_wait, is_rerun=is_rerun)
     return Decision(
         item=item.id,
         word=proposal.word,
@@ -160,10 +159,14 @@ def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:
         return item.coverage  # Whatever its words, it is no rerun of the reply that is there.
     if item.id in view.state.aliases:
         shown = view.state.shown.get(item.id, ())
+        if item.undone:  # The reply of the fix that is gone is spent, even if no listing has shown it.
+            shown = tuple(dict.fromkeys((*shown, *(comment.id for comment in item.comments if comment.markers))))
         if item.thread or shown == item.coverage:
             return shown
         message = f"{item.name} has been edited since it was listed, and now says: {item.text}"
         raise Failure("ITEM_CHANGED", message, "List it again with `address`, then answer.", waiting_on="work_item")
+    if item.undone:
+        return item.coverage
     # Never listed: all that is there now, unless this answer is there too, which makes it a rerun.
     key = answer_key(item, proposal)
     posted = [index for index, c in enumerate(item.comments) if any(marker.key == key for marker in c.markers)]

@@ -3,13 +3,15 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
 import attrs
 
-from gh_address_cr.model.decisions import Evidence, Proposal
+from gh_address_cr.answer.progress import Progress
+from gh_address_cr.model.decisions import FIXES, Evidence, Proposal
 from gh_address_cr.model.items import Item
 from gh_address_cr.policy.stacks import current_binding, layers_below, stack_problem, wrong_layer
+from gh_address_cr.session.comparing import Comparer
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 
@@ -21,63 +23,97 @@ class EvidenceCheck:
         self._session = session
         self._view = view
         self._snapshot = view.snapshot
-        self._source = session.source(view.snapshot)
         self._checkout = session.app.context.checkout
+        self._own = session.comparer(view.snapshot)
+        self._progress = cache(lambda layer, then: Progress(layer, then, self._commented_paths))
+        self._full_hash = cache(self._resolve)
 
-    def gather(self, item: Item, proposal: Proposal, *, may_be_unpushed: bool) -> Evidence:
+    def gather(self, item: Item, proposal: Proposal, *, may_be_unpushed: bool, is_rerun: bool = False) -> Evidence:
         """The evidence of a fix. One that is published later may cite a commit that is yet to be pushed."""
         cited = tuple(dict.fromkeys(map(self._full_hash, proposal.commits)))
         files = tuple(dict.fromkeys(posixpath.normpath(path.replace("\\", "/")) for path in proposal.files))
         evidence = Evidence(
-            commits=cited, files=files, validations=proposal.validations, binding=current_binding(self._snapshot)
+            commits=cited,
+            files=files,
+            validations=proposal.validations,
+            binding=current_binding(self._snapshot),
+            since=self._since(item, is_named=bool(cited), is_rerun=is_rerun),
         )
         self._check_stack()
         unpushed = [commit for commit in cited if not self._find(commit)]
+        progress = self._progress(self._own, evidence.since)
         if unpushed and may_be_unpushed:
             local = self._checkout.commit_paths(unpushed) if self._checkout else {}
             if not local:
-                self._check_moved(item)
+                self._check_changed(item, progress)
             return attrs.evolve(evidence, files=files or _relevant(item, local.values()))
-        self.check(item, evidence)
-        commits = cited or self._new_commits(item)
-        return attrs.evolve(evidence, commits=commits, files=files or _relevant(item, self._paths(commits).values()))
+        compared = self._check(item, evidence)
+        commits = cited or progress.cited_for(item)
+        files = files or _relevant(item, self._paths(commits))
+        return attrs.evolve(evidence, commits=commits, files=files, head=self._snapshot.change.head, compared=compared)
 
     def check(self, item: Item, evidence: Evidence) -> None:
         """Raise unless the pull request, as it is now, bears the evidence out."""
         self._check_stack()
-        self._check_moved(item)
-        for commit in evidence.commits:
-            if not self._find(commit):
-                message = f"The commit {commit[:12]} is not on {self._view.target}."
+        if evidence.head != self._snapshot.change.head or evidence.binding:
+            self._check(item, attrs.evolve(evidence, since=evidence.since or item.commit))
+
+    def _since(self, item: Item, *, is_named: bool, is_rerun: bool) -> str | None:
+        """The head that the fix must differ from. After a comment on our fix, that is the one that we had fixed."""
+        earlier = item.marker if item.marker and item.marker.decision in FIXES else None
+        if earlier and earlier.commit and item.unseen and not is_rerun:
+            return earlier.fixed_at
+        if earlier and earlier.since and not item.finding:
+            return earlier.since
+        if is_named and not item.commit:
+            return None  # The forge gives this comment no head, and the fix may have come before we first saw it.
+        return self._view.state.first_seen.get(item.id) or item.commit
+
+    def _check(self, item: Item, evidence: Evidence) -> bool:
+        """Returns whether the fix could be compared with what was commented on."""
+        found = {commit: self._find(commit) for commit in evidence.commits}
+        own = self._progress(self._own, evidence.since)
+        if not any(commit and commit not in self._own_commits for commit in found.values()):
+            self._check_changed(item, own)
+        compared = bool(found) or own.compared
+        for name, commit in found.items():
+            if not commit:
+                message = f"The commit {name[:12]} is not on {self._view.target}."
                 raise self._refusal("COMMIT_NOT_IN_PR", message, "Push it, or answer again with one that is.")
+            layer = self._own if commit in self._own_commits else self._lower_commits[commit]
+            progress = self._progress(layer, evidence.since)
+            compared &= progress.compared
+            if not progress.may_cite(commit):
+                message = f"The commit {commit[:7]} brings nothing new since the comment of {item.name}."
+                remedy = "Name the commit of the fix, or leave it to be found."
+                raise self._refusal("COMMIT_NOT_NEW", message, remedy, FailureKind.REFUSED)
         if untouched := self._untouched(evidence):
             message = f"No commit of {self._view.target} touched {', '.join(untouched)}."
-            raise self._refusal("FILE_NOT_IN_PR", message, "Name the files that the fix changed, from the root.")
-
-    def check_is_new(self, item: Item, evidence: Evidence) -> None:
-        """Raise if a comment has followed our fix, and this is only the same fix again."""
-        head, fixed = self._snapshot.change.head, item.marker.commit if item.marker else ""
-        if item.unseen and fixed and head.startswith(fixed) and all(map(self._find, evidence.commits)):
-            raise self._not_pushed(item)
+            remedy = "Name the files that the fix changed, from the root."
+            raise self._refusal("FILE_NOT_IN_PR", message, remedy, FailureKind.REFUSED)
+        return compared
 
     def _check_stack(self) -> None:
         if problem := stack_problem(self._snapshot, needed=self._view.state.stacked):
             raise problem
 
-    def _check_moved(self, item: Item) -> None:
-        head = self._snapshot.change.head
-        if (item.commit and head.startswith(item.commit)) or not self._snapshot.commits:
-            raise self._not_pushed(item)
-
-    def _not_pushed(self, item: Item) -> Failure:
+    def _check_changed(self, item: Item, progress: Progress) -> None:
+        if progress.is_a_change:
+            return
         message = f"Nothing has been pushed since the comment of {item.name} at {self._snapshot.change.head[:7]}."
-        return self._refusal("FIX_NOT_PUSHED", message, "Commit and push the fix, or answer with `clarify`.")
+        remedy = "Commit and push the fix, or answer with `clarify`."
+        if progress.has_moved:
+            message = f"The diff is as it was at the comment of {item.name}. A rebase, merge or empty commit is no fix."
+        elif item.comments and not item.commit:
+            remedy += " If it was pushed before the comment was first read here, name its commit with `fix@SHA`."
+        raise self._refusal("FIX_NOT_PUSHED", message, remedy)
 
-    def _refusal(self, code: str, message: str, remedy: str) -> Failure:
+    def _refusal(self, code: str, message: str, remedy: str, kind: FailureKind = FailureKind.OTHER) -> Failure:
+        """*kind* is REFUSED where no push can mend it."""
         layer = wrong_layer(self._snapshot, self._checkout.branch()) if self._checkout and self._snapshot.stack else ""
-        return Failure(code, message, f"{layer} {remedy}".strip(), waiting_on="commit_evidence")
+        return Failure(code, message, f"{layer} {remedy}".strip(), kind=kind, waiting_on="commit_evidence")
 
-    def _full_hash(self, name: str) -> str:
+    def _resolve(self, name: str) -> str:
         is_hash = re.fullmatch(r"[0-9a-f]{4,64}", lower := name.strip().lower())
         if found := (is_hash and self._find(lower)) or (self._checkout and self._checkout.commit(name.strip())):
             return found
@@ -96,40 +132,28 @@ class EvidenceCheck:
         return set(self._snapshot.commits)
 
     @cached_property
-    def _lower_commits(self) -> list[str]:
-        below = layers_below(self._snapshot)
-        return [commit for layer in below for commit in self._session.provider.read(layer.target).commits]
-
-    def _new_commits(self, item: Item) -> tuple[str, ...]:
-        """Those since the comment that touch its file, else all since. After a rebase, all are new."""
-        commits = self._snapshot.commits
-        since = [index for index, commit in enumerate(commits) if item.commit and commit.startswith(item.commit)]
-        earlier = item.marker.commit if item.marker else ""
-        since += [index for index, commit in enumerate(commits[:-1]) if earlier and commit.startswith(earlier)]
-        new = commits[max(since, default=-1) + 1 :] or commits[-1:]
-        return tuple(commit for commit, paths in self._paths(new).items() if item.path in paths) or new
-
-    def _paths(self, commits: Sequence[str]) -> dict[str, Sequence[str]]:
-        try:
-            return self._source.commit_paths(commits)
-        except Failure as failure:
-            if failure.kind is not FailureKind.UNSUPPORTED:
-                raise
-            return dict.fromkeys(commits, self._changed_paths)
+    def _lower_commits(self) -> dict[str, Comparer]:
+        provider = self._session.provider
+        below = (provider.read(layer.target) for layer in layers_below(self._snapshot))
+        layers = [Comparer(snapshot, provider, self._checkout) for snapshot in below]
+        return {commit: layer for layer in layers for commit in layer.snapshot.commits}
 
     @cached_property
-    def _changed_paths(self) -> list[str]:
-        return [path for file in self._source.diff.files for path in (file.path, file.old_path) if path]
+    def _commented_paths(self) -> set[str]:
+        return {item.path for item in self._view.items}
+
+    def _paths(self, commits: Sequence[str]) -> list[list[str]]:
+        return [commit.paths for commit in self._own.outlines(commits)]
 
     def _untouched(self, evidence: Evidence) -> list[str]:
         """Looks in the cheapest place first. A file that was added and then removed is only in the commits."""
         missing = set(evidence.files)
         if missing:
-            missing.difference_update(*self._paths([self._find(c) or c for c in evidence.commits]).values())
+            missing.difference_update(*self._paths([self._find(c) or c for c in evidence.commits]))
         if missing:
-            missing.difference_update(self._changed_paths)
+            missing.difference_update(*((file.path, file.old_path) for file in self._own.source.diff.files))
         if missing:
-            missing.difference_update(*self._paths(self._snapshot.commits).values())
+            missing.difference_update(*self._paths(self._snapshot.commits))
         return sorted(missing)
 
 

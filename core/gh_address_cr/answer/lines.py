@@ -4,13 +4,14 @@ import re
 import textwrap
 from typing import cast
 
-from gh_address_cr.model.decisions import WORDS, Proposal, Word
+from gh_address_cr.model.decisions import FIXES, WORDS, Proposal, Word
 from gh_address_cr.support.errors import Failure, bad_input
 
 MOST_CHARACTERS = 10_000_000
 _NAME = r"[^\s,]++"
 _LINE = re.compile(
-    rf"(?P<names>{_NAME}(?:\s*+,\s*+{_NAME}|\s++[tfrc]\d++\b)*+),?\s++(?P<word>[a-z]++)\s*+(?::(?P<text>.*)|\.?)", re.I
+    rf"(?P<names>{_NAME}(?:\s*+,\s*+{_NAME}|\s++[tfrc]\d++\b)*+),?\s++(?P<word>[a-z]++)"
+    r"(?:@(?P<commits>[^\s:]*[^\s:.]))?\s*+(?::(?P<text>.*)|\.?)", re.I
 )
 _FORM = f"Write `T1,T2 fix: What changed.`, and indent further lines. The words are {', '.join(WORDS)}."
 
@@ -39,6 +40,8 @@ def _head(number: int, line: str) -> re.Match[str]:
         raise _invalid(f"Line {number}: cannot read {line[:60]!r}.")
     if found["word"].lower() not in WORDS:
         raise _invalid(f"Line {number}: {found['word']!r} is no decision.")
+    if found["commits"] and found["word"].lower() not in FIXES:
+        raise _invalid(f"Line {number}: only a fix names a commit.")
     return found
 
 
@@ -53,7 +56,8 @@ def _refuse_swallowed(number: int, line: str) -> None:
 def _proposals(number: int, head: re.Match[str], rest: list[str]) -> list[Proposal]:
     text = "\n".join(((head["text"] or "").strip(), textwrap.dedent("\n".join(rest)))).strip()
     word = cast(Word, head["word"].lower())
-    return [Proposal(name, word, text, origin=f"Line {number}") for name in head["names"].replace(",", " ").split()]
+    names, commits = (tuple((head[part] or "").replace(",", " ").split()) for part in ("names", "commits"))
+    return [Proposal(name, word, text, commits=commits, origin=f"Line {number}") for name in names]
 
 
 def _invalid(message: str) -> Failure:

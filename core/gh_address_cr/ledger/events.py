@@ -2,7 +2,7 @@
 
 import attrs
 
-from gh_address_cr.ledger.state import Event, Run, State
+from gh_address_cr.ledger.state import Awaited, Event, Run, State
 from gh_address_cr.model.decisions import Answer, Decision, Evidence
 from gh_address_cr.model.findings import Finding
 
@@ -102,6 +102,7 @@ def _publish(state: State, item: str) -> Answer | None:
     if item not in state.unpublished:
         return state.published.get(item)
     state.recurring.discard(item)
+    state.undone.pop(item, None)
     return state.unpublished.pop(item)
 
 
@@ -133,8 +134,53 @@ class Reported(Event):
         state.findings.update((finding.id, finding) for finding in self.findings)
         state.recurring.update(self.recurring)
         for finding in self.recurring:
-            for answers in (state.unpublished, state.published, state.revalidated):
-                answers.pop(finding, None)
+            state.forget_answers(finding)
+
+
+@attrs.frozen(kw_only=True)
+class Awaiting(Event):
+    """What a source's latest run waits for. None if it ran at the head."""
+
+    source: str
+    run: Awaited | None
+
+    def apply(self, state: State) -> None:
+        state.awaited.pop(self.source, None)
+        if self.run:
+            state.awaited[self.source] = self.run
+
+
+@attrs.frozen(kw_only=True)
+class Arrived(Event):
+    """The code that a source last ran on has reached the head."""
+
+    source: str
+    head: str
+
+    def apply(self, state: State) -> None:
+        state.awaited.pop(self.source, None)
+        if self.source in state.runs:
+            state.runs[self.source] = Run(head=self.head)
+
+
+@attrs.frozen(kw_only=True)
+class Sighted(Event):
+    heads: dict[str, str]
+
+    def apply(self, state: State) -> None:
+        state.first_seen = self.heads | state.first_seen
+
+
+@attrs.frozen(kw_only=True)
+class Undone(Event):
+    """A push has taken these fixes away."""
+
+    fixes: dict[str, str]
+
+    def apply(self, state: State) -> None:
+        state.undone |= self.fixes
+        for item in self.fixes:
+            state.forget_answers(item)
 
 
 @attrs.frozen(kw_only=True)

@@ -21,6 +21,15 @@ class Run:
     head: str | None
 
 
+@attrs.frozen(kw_only=True)
+class Awaited:
+    """A run on code that was not at the head."""
+
+    files: dict[str, str]  # The digest of each file that differed.
+    commit: str | None = None  # The unpushed commit that it ran on, if nothing else differed.
+    items: tuple[str, ...] = ()  # The findings that it closes once that code is there.
+
+
 @attrs.define
 class State:
     """Only events change it. Dictionaries are keyed by item id unless they say otherwise."""
@@ -40,12 +49,19 @@ class State:
     recurring: set[str] = attrs.Factory(set)  # Findings that were reported again after their fix.
     delivered: set[str] = attrs.Factory(set)  # Marker keys of findings and reviews that we have posted.
     runs: dict[str, Run] = attrs.Factory(dict)  # By source.
+    awaited: dict[str, Awaited] = attrs.Factory(dict)  # By source.
+    first_seen: dict[str, str] = attrs.Factory(dict)  # The head that an item with no thread was first seen about.
+    undone: dict[str, str] = attrs.Factory(dict)  # The marker's name of a fix that a push has taken away.
     requested_head: str | None = None  # The head that the file handoff is waiting on.
     handed_over: dict[str, str] = attrs.Factory(dict)  # Digests of ingested handoff files, by name.
     claims: Claims = attrs.Factory(Claims)
 
     def answer(self, item: str) -> Answer | None:
         return self.unpublished.get(item) or self.published.get(item)
+
+    def forget_answers(self, item: str) -> None:
+        for answers in (self.unpublished, self.published, self.revalidated):
+            answers.pop(item, None)
 
 
 @attrs.frozen(kw_only=True)

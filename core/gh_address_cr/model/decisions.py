@@ -36,6 +36,9 @@ class Evidence:
     files: tuple[str, ...] = ()
     validations: tuple[Validation, ...] = ()
     binding: Binding | None = None
+    since: str | None = None  # The head that the fix differs from.
+    head: str | None = None  # The head at which it was checked. None while its commit is unpushed.
+    compared: bool = True  # False if only a moved head speaks for it.
 
     @property
     def verified(self) -> bool:

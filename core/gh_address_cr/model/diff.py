@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from gh_address_cr.model.forge import ChangedFile, FileStatus
 
 _HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
+_RUN = re.compile(r"\n[-+].*(?:\n[-+\\].*)*")
 
 
 class Row(NamedTuple):
@@ -44,6 +45,18 @@ def hunks(patch: str) -> list[tuple[range, range]]:
         (range(int(old), int(old) + int(removed or 1)), range(int(new), int(new) + int(added or 1)))
         for old, removed, new, added in _HUNK.findall(patch)
     ]
+
+
+def edits(patch: str) -> Iterator[tuple[int, int, int]]:
+    """Each run of changed lines: how many lines of the new file precede it, and how many it removes and adds."""
+    parts = _HUNK.split(patch)[1:]
+    for new, length, text in zip(parts[2::5], parts[3::5], parts[4::5], strict=True):
+        before, position = int(new) - (length != "0"), 0
+        for run in _RUN.finditer(text):
+            before += text.count("\n", position, run.start())
+            added = run[0].count("\n+")
+            yield before, run[0].count("\n-"), added
+            before, position = before + added, run.end()
 
 
 def sections(diff: str) -> list[str]:

@@ -29,6 +29,17 @@ class Marker:
     evidence: str = ""
     item: str = ""  # What an answer with no thread is about.
     source: str = ""  # The producer of a finding.
+    head: str = ""  # The head at which a fix was accepted, unless that is `commit`.
+    since: str = ""  # The head that a fix differs from, unless its thread names that.
+
+    @property
+    def fixed_at(self) -> str:
+        return self.head or self.commit
+
+    @property
+    def name(self) -> str:
+        """Tells a fix from a later one in the same words."""
+        return f"{self.key}@{self.fixed_at}"
 
     def render(self, *, hidden: bool = True) -> str:
         fields = "".join(f" {name}={quote(value, safe='')}" for name in _FIELDS if (value := getattr(self, name)))

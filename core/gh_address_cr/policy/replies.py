@@ -7,6 +7,7 @@ from gh_address_cr.support.text import code_span, digest, excerpt
 
 _MOST_LISTED = 10
 _NOTES = {"clarify": "No code was changed for this.", "defer": "This is postponed to a later change."}
+_NOT_COMPARED = "This was not compared with the code that was commented on."
 
 
 def answer_key(item: Item, proposal: Proposal) -> str:
@@ -18,6 +19,8 @@ def answer_key(item: Item, proposal: Proposal) -> str:
 def marker_for(item: Item, proposal: Proposal, evidence: Evidence | None) -> Marker:
     if proposal.word == "ask":
         return Marker("ask", answer_key(item, proposal), item=item.token)
+    head = evidence.head if evidence and evidence.head != evidence.commits[-1] else None
+    since = evidence.since if evidence and evidence.since != (item.thread and item.thread.commit) else None
     return Marker(
         "answer",
         answer_key(item, proposal),
@@ -25,6 +28,8 @@ def marker_for(item: Item, proposal: Proposal, evidence: Evidence | None) -> Mar
         commit=evidence.commits[-1][:12] if evidence else "",
         evidence="" if not evidence else "verified" if evidence.verified else "reported",
         item=item.token,
+        head=(head or "")[:12],
+        since=(since or "")[:12],
     )
 
 
@@ -55,6 +60,7 @@ def _fix(item: Item, proposal: Proposal, evidence: Evidence) -> list[str]:
     bullets += [f"Validation: {describe(validation)}" for validation in evidence.validations]
     return [
         f"Fixed in {', '.join(commit[:7] for commit in evidence.commits[-_MOST_LISTED:])}.",
+        "" if evidence.compared else _NOT_COMPARED,
         f"Review signal: `{signal}`" if signal else "",
         "" if on_each_file else proposal.text,
         "\n".join(f"- {bullet}" for bullet in bullets),

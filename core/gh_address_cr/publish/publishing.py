@@ -19,7 +19,7 @@ from gh_address_cr.plugins.sinks import SendsReplies
 from gh_address_cr.policy.standing import is_public
 from gh_address_cr.publish.outbox import choose_sink, deliver
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 
 
 @attrs.frozen
@@ -169,7 +169,7 @@ class ReplyErrand:
             if failure.waiting_on not in ("commit_evidence", "stack_refresh"):
                 raise
             self.held[item.id] = Held(item, failure.code, str(failure), failure.waiting_on)
-            if failure.code == "FILE_NOT_IN_PR":  # No push mends this one, so the item reopens.
+            if failure.kind is FailureKind.REFUSED:  # No push mends this one, so the item reopens.
                 self._session.ledger.record(Dropped(item=item.id, reason=failure.code))
             return False
         return True

@@ -106,16 +106,41 @@ class Checkout:
         _is_clean, _tree, *paths = output.decode(errors="replace").split("\0")
         return tuple(filter(None, paths))
 
+    def differing(self, *commits: str) -> set[str] | None:
+        """The paths that differ between two commits, or one and the work tree. None if git lacks a commit."""
+        listed = self.query("diff", "--name-only", "--no-renames", "-z", "--end-of-options", *commits, "--")
+        return None if listed is None else set(filter(None, listed.split("\0")))
+
+    def untracked(self) -> set[str]:
+        return set(filter(None, self.text("ls-files", "--others", "--exclude-standard", "-z").split("\0")))
+
+    def is_shallow(self) -> bool:
+        """Where a shallow clone ends, a commit seems to have no parent, and to have added every file."""
+        return self.text("rev-parse", "--is-shallow-repository") != "false"
+
+    def parents(self, commits: Sequence[str]) -> dict[str, list[str]]:
+        rows = map(str.split, self._log(commits, "--format=%H %P").splitlines())
+        return {commit: parents for commit, *parents in rows}
+
+    def patches(self, commits: Sequence[str], header: str) -> str:
+        """Each commit's *header*, in git's format, and its diff against its first parent, with no context."""
+        flags = ("-U0", "--inter-hunk-context=0", "--diff-merges=first-parent", "--root", *_DIFF_FLAGS)
+        return self._log(commits, f"--format={header}", "--patch", *flags)
+
+    def _log(self, commits: Sequence[str], *flags: str) -> str:
+        """Those of *commits* that this repository lacks are left out."""
+        only_these = ("--no-walk", "--ignore-missing", "--no-show-signature", "--stdin", "--end-of-options")
+        output = self.run("log", *flags, *only_these, stdin=_lines(commits)) if commits else b""
+        return output.decode(errors="replace")
+
     def commit_paths(self, commits: Sequence[str]) -> dict[str, list[str]]:
         """The paths that each of *commits* touched. Those that this repository lacks are left out."""
-        flags = ("--no-walk", "--ignore-missing", "--no-renames", "--no-show-signature", "--root", "--name-only", "-z")
-        output = self.run("log", *flags, "--format=%x01%H %P", "--stdin", "--end-of-options", stdin=_lines(commits))
-        rows = (row.split("\0") for row in output.decode(errors="replace").split("\x01")[1:])
+        output = self._log(commits, "--format=%x01%H %P", "--no-renames", "--root", "--name-only", "-z")
+        rows = (row.split("\0") for row in output.split("\x01")[1:])
         touched = {}
         for hashes, *paths in rows:
             commit, *parents = hashes.split()
-            # Where a shallow clone ends, a commit seems to have added every file.
-            if parents or self.text("rev-parse", "--is-shallow-repository") == "false":
+            if parents or not self.is_shallow():
                 touched[commit] = [path.removeprefix("\n") for path in paths if path]
         return {commit: touched[commit] for commit in commits if commit in touched}
 

@@ -1,0 +1,40 @@
+"""Closes a finding that its producer no longer reports."""
+
+import hashlib
+from collections.abc import Sequence
+
+from gh_address_cr.ledger.state import State
+from gh_address_cr.model.decisions import Decision
+from gh_address_cr.model.findings import Report
+from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.markers import Marker
+from gh_address_cr.support.text import digest
+
+
+def closing(item: Item, head: str | None) -> Decision:
+    assert item.finding
+    return Decision(
+        item=item.id,
+        word="fix",
+        reply=f"Fixed: no longer reported{f' at {head[:7]}' if head else ''}.",
+        marker=Marker("answer", digest(item.id, head, length=12), "fix", evidence="rerun", item=item.token),
+        agent=item.finding.source,
+        automatic=True,
+    )
+
+
+def is_untouched(item: Item, state: State) -> bool:
+    """Open, undecided, and with nobody's words in its thread."""
+    undecided = item.standing is not Standing.SETTLED and not state.answer(item.id)
+    return undecided and all(comment.markers for comment in item.comments)
+
+
+def content_digest(data: bytes | None) -> str:
+    """The same for a file in the work tree and in a commit, which may end their lines differently."""
+    return "" if data is None else hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def is_covered(path: str, report: Report, places: Sequence[str]) -> bool:
+    """Whether a run looked at *path*, by the report's own word and by the files or folders that the user named."""
+    named = not places or any(place in (".", path) or path.startswith(f"{place}/") for place in places)
+    return named and (report.covered is None or path in report.covered)
