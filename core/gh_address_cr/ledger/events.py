@@ -2,6 +2,7 @@
 
 import attrs
 
+from gh_address_cr.ledger.carrying import Carried
 from gh_address_cr.ledger.state import Awaited, Event, Run, State
 from gh_address_cr.model.decisions import Answer, Decision, Evidence
 from gh_address_cr.model.findings import Finding
@@ -118,7 +119,7 @@ class Revalidated(Event):
 
 @attrs.frozen(kw_only=True)
 class Reported(Event):
-    """A producer's run. It holds the findings that are new or have moved."""
+    """A producer's run. It holds only the findings that `carried` does not account for."""
 
     stored_as = "Reported"
     source: str
@@ -126,11 +127,14 @@ class Reported(Event):
     complete: bool
     findings: tuple[Finding, ...] = ()
     recurring: tuple[str, ...] = ()  # Ids of those that were said to be fixed.
+    carried: Carried | None = None
 
     def apply(self, state: State) -> None:
         state.opened = state.active = True
         if self.complete:
             state.runs[self.source] = Run(head=self.head)
+        if self.carried:
+            state.findings |= {f.id: f for f in self.carried.findings(state.findings, self.source, self.head)}
         state.findings.update((finding.id, finding) for finding in self.findings)
         state.recurring.update(self.recurring)
         for finding in self.recurring:
@@ -141,6 +145,7 @@ class Reported(Event):
 class Awaiting(Event):
     """What a source's latest run waits for. None if it ran at the head."""
 
+    stored_as = "Awaiting"
     source: str
     run: Awaited | None
 
@@ -154,6 +159,7 @@ class Awaiting(Event):
 class Arrived(Event):
     """The code that a source last ran on has reached the head."""
 
+    stored_as = "Arrived"
     source: str
     head: str
 
@@ -165,6 +171,9 @@ class Arrived(Event):
 
 @attrs.frozen(kw_only=True)
 class Sighted(Event):
+    """The head that each of these items was about when it was first read."""
+
+    stored_as = "Sighted"
     heads: dict[str, str]
 
     def apply(self, state: State) -> None:
@@ -175,6 +184,7 @@ class Sighted(Event):
 class Undone(Event):
     """A push has taken these fixes away."""
 
+    stored_as = "Undone"
     fixes: dict[str, str]
 
     def apply(self, state: State) -> None:

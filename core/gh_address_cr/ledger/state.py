@@ -59,6 +59,10 @@ class State:
     def answer(self, item: str) -> Answer | None:
         return self.unpublished.get(item) or self.published.get(item)
 
+    def closed_early(self, awaited: Awaited) -> list[str]:
+        """The findings that an offline run has closed, in the hope that its commit was pushed."""
+        return [item for item in awaited.items if (answer := self.unpublished.get(item)) and answer.decision.automatic]
+
     def forget_answers(self, item: str) -> None:
         for answers in (self.unpublished, self.published, self.revalidated):
             answers.pop(item, None)

@@ -25,6 +25,7 @@ class ReviewSettings:
     options: Mapping[str, Any] = attrs.Factory(dict)  # For the producers.
     sources: Mapping[str, str] = attrs.Factory(dict)  # A producer's source, where it is not its name.
     sync: bool = False
+    paths: tuple[str, ...] = ()  # The files and folders that the run covered, from the root. With none, all.
     filter: Filter = "none"
     sink: str | None = None  # None keeps the findings in the session.
     timeout: float = 1800
@@ -39,6 +40,8 @@ class ReviewSettings:
 class ReviewResult:
     findings: tuple[Finding, ...]
     closed: tuple[str, ...] = ()
+    closed_unchanged: int = 0  # How many of those were in files that have not changed.
+    awaiting: int = 0  # How many more close once the code that the run saw is pushed.
     left_out: int = 0
     summary: str = ""
     verdict: Verdict | None = None

@@ -34,7 +34,6 @@ def content_digest(data: bytes | None) -> str:
     return "" if data is None else hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
-def is_covered(path: str, report: Report, places: Sequence[str]) -> bool:
-    """Whether a run looked at *path*, by the report's own word and by the files or folders that the user named."""
-    named = not places or any(place in (".", path) or path.startswith(f"{place}/") for place in places)
-    return named and (report.covered is None or path in report.covered)
+def is_under(path: str, places: Sequence[str]) -> bool:
+    """Whether *path* is one of these files, or in one of these folders. With none, every path is."""
+    return not places or any(place in (".", path) or path.startswith(f"{place}/") for place in places)

@@ -1,28 +1,28 @@
 """Takes a producer's report into the ledger: names its findings, and closes those that are gone."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from functools import cached_property
 
-import attrs
-
-from gh_address_cr.ledger.events import Decided, Reported
+from gh_address_cr.ledger.carrying import carry
+from gh_address_cr.ledger.events import Awaiting, Decided, Dropped, Reported
 from gh_address_cr.ledger.state import State
-from gh_address_cr.model.decisions import FIXES, Decision
-from gh_address_cr.model.diff import rows
+from gh_address_cr.model.decisions import FIXES
 from gh_address_cr.model.findings import Finding, Report
-from gh_address_cr.model.forge import Diff
-from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.markers import Marker
+from gh_address_cr.model.items import Item
 from gh_address_cr.model.reviews import ReviewSettings
 from gh_address_cr.plugins.source import Source
+from gh_address_cr.policy.closing import closing, content_digest, is_under, is_untouched
 from gh_address_cr.policy.filters import within
 from gh_address_cr.policy.identity import identify
-from gh_address_cr.review.renumbering import as_the_diff_numbers
+from gh_address_cr.review.code import shown_by, with_fitting_suggestions
+from gh_address_cr.review.producing import shortened
+from gh_address_cr.review.renumbering import as_the_diff_numbers, as_the_head_numbers
+from gh_address_cr.review.work_tree import WorkTree
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.session.targets import repositories_of
 from gh_address_cr.support.errors import Failure, FailureKind
-from gh_address_cr.support.text import digest
 
 
 class Intake:
@@ -31,6 +31,8 @@ class Intake:
     def __init__(self, session: Session, view: View, source: Source, settings: ReviewSettings) -> None:
         self.findings: list[Finding] = []
         self.closed: list[str] = []
+        self.closed_unchanged = 0
+        self.awaiting = 0
         self.left_out = 0
         self._session = session
         self._view = view
@@ -38,40 +40,98 @@ class Intake:
         self._settings = settings
         self._head = self._current_head()
 
-    def take(self, name: str, report: Report) -> None:
+    def take(self, name: str, report: Report, *, of_work_tree: bool = False) -> None:
         by_head: dict[str | None, list[Finding]] = defaultdict(list)
         for finding in report.findings:
             by_head[self._reviewed(finding.head)].append(finding)
-        known, found = self._view.state.findings, []
-        for head, group in by_head.items():
-            code = self._code(head, group)
-            found += identify(list(_with_fitting_suggestions(group, code)), name, head, code, known)
-        kept = self._filtered(found)
         head = next((head for head in by_head if head != self._head), self._reviewed(None))
-        complete = not report.incomplete
+        names_a_commit = self._settings.head or any(finding.head for finding in report.findings)
+        tree = self._work_tree if of_work_tree and not names_a_commit else None
+        edited = tree.own(finding.path for finding in report.findings) if tree else {}
+        found: list[Finding] = []
+        for commit, group in by_head.items():
+            code = self._code(commit, group)
+            fitting = list(with_fitting_suggestions(group, code))
+            found += map(shortened, identify(fitting, name, commit, {**code, **edited}, self._view.state.findings))
+        outgoing = self._outgoing(found, edited)
         with self._session.ledger.transaction() as state:
-            news = tuple(finding for finding in kept if state.findings.get(finding.id) != finding)
-            back = tuple(f.id for f in kept if f.head == self._head and self._was_fixed(f.id, state))
-            self._session.ledger.record(
-                Reported(source=name, head=head, complete=complete, findings=news, recurring=back)
-            )
+            early = self._withdraw_early_closings(name, state)
+            self._record(name, head, report, [finding for finding in found if finding.id in outgoing], state)
+            unreported = self._unreported(name, {finding.id for finding in found}, early, state)
             # Silence about a finding means nothing in a partial run, or in one of another head.
-            syncs = self._settings.sync and complete and head == self._head
-            unreported = list(self._unreported(name, {finding.id for finding in found}, state))
-            if closings := tuple(self._closings(unreported, report, syncs=syncs)):
-                self._session.ledger.record(Decided(decisions=closings))
+            syncs = self._settings.sync and not report.incomplete and head == self._head
+            fixed = set(report.fixed)
+            covered = {item.id for item in unreported if self._covers(report, item, tree)}
+            gone = [i for i in unreported if i.id in fixed or i.id in early or (syncs and i.id in covered)]
+            closed = self._close(name, gone, tree, state)
         # What a run did not cover still stands, and goes out with it in case an earlier delivery failed.
-        standing = [f for _, f in unreported if not _covers(report, f) and f.id not in report.fixed]
-        self.findings += kept + standing
-        self.closed += (decision.item for decision in closings)
-        self.left_out += len(found) - len(kept)
+        standing = (item for item in unreported if item.id not in covered and item.id not in fixed)
+        self.findings += (*outgoing.values(), *(item.finding for item in standing if item.finding))
+        self.closed += (item.id for item in closed)
+        self.closed_unchanged += self._count_unchanged(closed)
+        self.awaiting += len(gone) - len(closed)
+        self.left_out += len(found) - len(outgoing)
 
-    def _filtered(self, found: list[Finding]) -> list[Finding]:
-        if self._settings.filter == "none":
-            return found
-        inside = within(as_the_diff_numbers(found, self._source), self._source.diff, self._settings.filter)
-        ids = {finding.id for finding in inside}
-        return [finding for finding in found if finding.id in ids]
+    def _outgoing(self, found: Sequence[Finding], edited: Mapping[str, bytes]) -> dict[str, Finding]:
+        """Those that the filter keeps, by id, and numbered as the pull request's head is."""
+        mode = self._settings.filter
+        unpushed: Collection[str] = ()
+        if edited and (mode != "none" or self._settings.sink):
+            found, unpushed = as_the_head_numbers(found, edited, self._source, mode)
+        if mode == "none":
+            return {finding.id: finding for finding in found}
+        inside = {f.id for f in within(as_the_diff_numbers(found, self._source), self._source.diff, mode)}
+        return {finding.id: finding for finding in found if finding.id in inside or finding.id in unpushed}
+
+    def _record(self, name: str, head: str | None, report: Report, kept: Sequence[Finding], state: State) -> None:
+        known = state.findings
+        last = state.runs.get(name)
+        if carried := carry(kept, known, name, last.head) if last else None:
+            known = known | {finding.id: finding for finding in carried.findings(known, name, head)}
+        news = tuple(finding for finding in kept if known.get(finding.id) != finding)
+        back = tuple(f.id for f in kept if f.head == self._head and self._was_fixed(f.id, state))
+        self._session.ledger.record(
+            Reported(
+                source=name, head=head, complete=not report.incomplete, findings=news, recurring=back, carried=carried
+            )
+        )
+
+    def _withdraw_early_closings(self, name: str, state: State) -> set[str]:
+        """What an offline run closed on a commit that we have yet to see pushed now depends on this run's code."""
+        awaited = state.awaited.get(name)
+        early = state.closed_early(awaited) if awaited else []
+        self._session.ledger.record(*(Dropped(item=item, reason="NOT_AT_HEAD") for item in early))
+        return set(early)
+
+    def _close(self, name: str, gone: Sequence[Item], tree: WorkTree | None, state: State) -> Sequence[Item]:
+        """Those of *gone* that close now. Offline, a commit may well be pushed: the next read of the forge tells."""
+        awaited = tree.awaited({item.id: item.path for item in gone}) if tree else None
+        if awaited != state.awaited.get(name):
+            self._session.ledger.record(Awaiting(source=name, run=awaited))
+        if not gone or (awaited and not (self._settings.offline and awaited.commit)):
+            return ()
+        self._session.ledger.record(Decided(decisions=tuple(closing(item, self._head) for item in gone)))
+        return gone
+
+    def _count_unchanged(self, closed: Sequence[Item]) -> int:
+        """How many were in a file that is as it was when they were reported: the sign of a run on too few files."""
+        paths: dict[str | None, list[str]] = defaultdict(list)
+        for item in closed:
+            paths[item.commit].append(item.path)
+        count = len(paths.pop(self._head, ()))
+        for commit, listed in paths.items():
+            with suppress(Failure):  # Code that cannot be read is not known to be unchanged.
+                if commit and self._head:
+                    old, new = (self._source.read(each, sorted(set(listed))) for each in (commit, self._head))
+                    same = {path for path in old if content_digest(old[path]) == content_digest(new.get(path))}
+                    count += sum(path in same for path in listed)
+        return count
+
+    def _covers(self, report: Report, item: Item, tree: WorkTree | None) -> bool:
+        """No report lists a file that has been deleted."""
+        if not is_under(item.path, self._settings.paths):
+            return False
+        return report.covered is None or item.path in report.covered or bool(tree and tree.lacks(item.path))
 
     def _was_fixed(self, finding: str, state: State) -> bool:
         """By the ledger, or else by the answer on its thread."""
@@ -80,39 +140,36 @@ class Intake:
         item = self._view.by_id.get(finding)
         return bool(item and item.marker and item.marker.decision in FIXES)
 
-    def _unreported(self, name: str, reported: set[str], state: State) -> Iterator[tuple[Item, Finding]]:
+    def _unreported(self, name: str, reported: set[str], early: set[str], state: State) -> list[Item]:
         """This source's earlier findings that nobody has dealt with, and of which this run says nothing."""
-        for item in self._view.items:
-            if item.finding and item.finding.source == name and item.id not in reported and _is_untouched(item, state):
-                yield item, item.finding
+        silent = (i for i in self._view.items if i.finding and i.finding.source == name and i.id not in reported)
+        return [item for item in silent if item.id in early or is_untouched(item, state)]
 
-    def _closings(
-        self, unreported: Sequence[tuple[Item, Finding]], report: Report, *, syncs: bool
-    ) -> Iterator[Decision]:
-        confirmed = set(report.fixed)
-        reply = f"Fixed: no longer reported{f' at {self._head[:7]}' if self._head else ''}."
-        for item, finding in unreported:
-            if item.id in confirmed or (syncs and _covers(report, finding)):
-                key = digest(item.id, self._head, length=12)
-                marker = Marker("answer", key, "fix", evidence="rerun", item=item.token)
-                yield Decision(
-                    item=item.id, word="fix", reply=reply, marker=marker, agent=finding.source, automatic=True
-                )
+    @cached_property
+    def _local_commit(self) -> str | None:
+        """The commit that is checked out, if this is a checkout of the pull request."""
+        change, app = self._view.snapshot.change, self._session.app
+        if not (checkout := app.context.checkout) or not (commit := checkout.commit("HEAD")):
+            return None
+        repository = self._session.target.repository
+        ours = any(r.key == repository.key for r in repositories_of(app, checkout, repository.provider))
+        return commit if ours and change.head_ref in ("", checkout.branch()) else None
+
+    @cached_property
+    def _work_tree(self) -> WorkTree | None:
+        checkout = self._session.app.context.checkout
+        commit = self._local_commit or (checkout and self._head == checkout.commit("HEAD") and self._head)
+        return WorkTree(checkout, commit, self._view.snapshot) if checkout and commit else None
 
     def _current_head(self) -> str | None:
         """Offline, a checkout of the branch knows better than the last read, since that is where tools run."""
-        change, app = self._view.snapshot.change, self._session.app
-        checkout = app.context.checkout
+        known = self._view.snapshot.change.head
         if not self._settings.offline:
-            return change.head
-        repository = self._session.target.repository
-        ours = checkout and any(r.key == repository.key for r in repositories_of(app, checkout, repository.provider))
-        if checkout and ours and change.head_ref in ("", checkout.branch()):
-            return checkout.commit("HEAD")
+            return known
         try:
-            return self._source.snapshot.change.head
+            return self._local_commit or self._source.snapshot.change.head
         except Failure:
-            return change.head or None
+            return known or None
 
     def _reviewed(self, stated: str | None) -> str | None:
         head = (stated or self._settings.head or "").lower()
@@ -126,42 +183,8 @@ class Intake:
             # A passing fault must not rename every finding, which would post them all again.
             if self._settings.offline or head != self._head or failure.kind is FailureKind.UNSUPPORTED:
                 return {}
-            if (shown := _shown_by(self._source.diff, findings)) is None:
+            if (shown := shown_by(self._source.diff, findings)) is None:
                 raise
             return shown
 
 
-def _with_fitting_suggestions(findings: Sequence[Finding], code: Mapping[str, bytes]) -> Iterator[Finding]:
-    """A fix made on another version of a file would undo its changes, or publish uncommitted ones."""
-    lines = cache(lambda path: code[path].decode("utf-8-sig", errors="replace").replace("\r\n", "\n").split("\n"))
-    for finding in findings:
-        fix, path = finding.suggestion, finding.path
-        if not fix or fix.replaces is None:
-            yield finding
-        elif path in code and fix.replaces != "\n".join(lines(path)[fix.start_line - 1 : fix.end_line]):
-            yield attrs.evolve(finding, suggestion=None)
-        else:  # The old lines may hold the very secret that the fix removes, so they are not stored.
-            yield attrs.evolve(finding, suggestion=attrs.evolve(fix, replaces=None))
-
-
-def _shown_by(diff: Diff, findings: Sequence[Finding]) -> dict[str, bytes] | None:
-    """The files as far as *diff* shows them, unless it leaves out a line that *findings* flag."""
-    shown = {file.path: {row.new: row.text for row in rows(file.patch or "") if row.new} for file in diff.files}
-    for finding in findings:
-        flagged = range(finding.line, (finding.end_line or finding.line) + 1) if finding.line else ()
-        if any(line not in shown.get(finding.path, ()) for line in flagged):
-            return None
-    return {
-        path: "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1)).encode()
-        for path, lines in shown.items()
-    }
-
-
-def _covers(report: Report, finding: Finding) -> bool:
-    return report.covered is None or finding.path in report.covered
-
-
-def _is_untouched(item: Item, state: State) -> bool:
-    """Open, undecided, and with nobody's words in its thread."""
-    undecided = item.standing is not Standing.SETTLED and not state.answer(item.id)
-    return undecided and all(comment.markers for comment in item.comments)

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 import attrs
 
@@ -17,6 +17,8 @@ from gh_address_cr.support.errors import Failure, bad_input
 from gh_address_cr.support.text import redact
 
 MOST_FINDINGS = 100_000
+_MOST_TEXT = 20_000
+_MOST_CHARACTERS = {"body": _MOST_TEXT} | dict.fromkeys(("title", "path", "priority", "category", "confidence"), 2000)
 
 
 def run_producers(jobs: Mapping[str, tuple[Producer, ReviewRequest]], timeout: float) -> dict[str, Report | Failure]:
@@ -69,6 +71,19 @@ def _cleaned(finding: Finding, path: str) -> Finding:
     changes = {"title": title, "body": body, "path": path, "severity": severity, "suggestion": suggestion}
     unchanged = all(getattr(finding, name) == value for name, value in changes.items())
     return finding if unchanged else attrs.evolve(finding, **changes)  # type: ignore[arg-type]
+
+
+def shortened(finding: Finding) -> Finding:
+    """Cut what nobody would read, and say so. Its id is made from the whole text first."""
+    changes: dict[str, Any] = {
+        name: f"{text[:most]}… [cut: {len(text) - most:,} more characters]"
+        for name, most in _MOST_CHARACTERS.items()
+        if isinstance(text := getattr(finding, name), str) and len(text) > most
+    }
+    if finding.suggestion and len(finding.suggestion.text or "") > 3 * _MOST_TEXT:
+        note = "[Its suggested fix is too long, and is left out.]"
+        changes |= {"suggestion": None, "body": f"{changes.get('body', finding.body)}\n\n{note}".lstrip()}
+    return attrs.evolve(finding, **changes) if changes else finding
 
 
 def _broken(name: str, what: str) -> Failure:

@@ -8,7 +8,7 @@ import attrs
 from gh_address_cr.model.findings import Report, Verdict
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.reviews import ReviewResult, ReviewSettings
-from gh_address_cr.plugins.producers import EarlierFinding, ReviewRequest
+from gh_address_cr.plugins.producers import EarlierFinding, ReadsWorkTree, ReviewRequest
 from gh_address_cr.plugins.sinks import SendsReviews
 from gh_address_cr.plugins.source import Source
 from gh_address_cr.publish.outbox import choose_sink
@@ -36,11 +36,10 @@ def review(session: Session, producers: Sequence[str], settings: ReviewSettings 
     failures = {name: result for name, result in results.items() if isinstance(result, Failure)}
     if failures and not reports:
         first, *others = failures.values()
-        first.message = " ".join((first.message, *(failure.message for failure in others)))
-        raise first
+        raise first.but(message=" ".join(failure.message for failure in (first, *others))) from first
     intake = Intake(session, view, source, settings)
     for name, report in reports.items():
-        intake.take(settings.sources.get(name, name), report)
+        intake.take(settings.sources.get(name, name), report, of_work_tree=isinstance(chosen[name], ReadsWorkTree))
     problems = {name: str(failure) for name, failure in failures.items()}
     problems |= {name: report.incomplete for name, report in reports.items() if report.incomplete}
     result = _combined(intake, list(reports.values()), problems, settings)
@@ -96,6 +95,8 @@ def _combined(
     return ReviewResult(
         findings=tuple(intake.findings),
         closed=tuple(intake.closed),
+        closed_unchanged=intake.closed_unchanged,
+        awaiting=intake.awaiting,
         left_out=intake.left_out,
         summary=redact("\n\n".join(filter(None, (*summaries, *gaps)))),
         verdict="abstain" if problems and verdict == "approve" else verdict,

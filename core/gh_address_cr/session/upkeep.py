@@ -95,16 +95,16 @@ class Upkeep:
 
     def _awaited(self, source: str, awaited: Awaited, state: State) -> Iterator[Event]:
         if not self._has_come(awaited):
-            early = (name for name in awaited.items if (a := state.unpublished.get(name)) and a.decision.automatic)
-            yield from (Dropped(item=name, reason="NOT_AT_HEAD") for name in early)
+            yield from (Dropped(item=name, reason="NOT_AT_HEAD") for name in state.closed_early(awaited))
             return
         gone = set(awaited.items)
         if due := tuple(closing(i, self._head) for i in self._items if i.id in gone and is_untouched(i, state)):
             yield Decided(decisions=due)
-        yield Arrived(source=source, head=self._head)
+        is_pushed = awaited.commit in self._snapshot.commits
+        yield Arrived(source=source, head=(is_pushed and awaited.commit) or self._head)
 
     def _has_come(self, awaited: Awaited) -> bool:
-        if awaited.commit in (self._head, *self._snapshot.commits):
+        if awaited.commit in self._snapshot.commits:
             return True
         files = self._comparer().files(self._head, frozenset(awaited.files))
         return files is not None and all(content_digest(files.get(p)) == want for p, want in awaited.files.items())

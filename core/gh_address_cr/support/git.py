@@ -109,10 +109,13 @@ class Checkout:
     def differing(self, *commits: str) -> set[str] | None:
         """The paths that differ between two commits, or one and the work tree. None if git lacks a commit."""
         listed = self.query("diff", "--name-only", "--no-renames", "-z", "--end-of-options", *commits, "--")
-        return None if listed is None else set(filter(None, listed.split("\0")))
+        return None if listed is None else _paths(listed)
+
+    def tracked(self) -> set[str]:
+        return _paths(self.text("ls-files", "-z"))
 
     def untracked(self) -> set[str]:
-        return set(filter(None, self.text("ls-files", "--others", "--exclude-standard", "-z").split("\0")))
+        return _paths(self.text("ls-files", "--others", "--exclude-standard", "-z"))
 
     def is_shallow(self) -> bool:
         """Where a shallow clone ends, a commit seems to have no parent, and to have added every file."""
@@ -198,6 +201,10 @@ def _batches(files: Iterator[_File]) -> Iterator[list[_File]]:
         batch.append(file)
         size += file.size
     yield batch
+
+
+def _paths(listed: str) -> set[str]:
+    return set(filter(None, listed.split("\0")))
 
 
 def _lines(words: Sequence[str]) -> bytes:

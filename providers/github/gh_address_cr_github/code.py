@@ -32,7 +32,7 @@ def diff(client: Client, change: Change) -> Diff:
     now = client.graphql(query, queries.names(name))["repository"]["pullRequest"]
     if now["headRefOid"] != change.head:  # The list cannot be pinned to a commit.
         raise client.failure(failures.INCOMPLETE, f"{change.target} was pushed to while its diff was being read.")
-    files = tuple(map(_changed_file, rows))
+    files = tuple(map(changed_file, rows))
     text = "".join(map(_section, files))
     return Diff(id=change.head, files=files, text=text, complete=len(files) >= now["changedFiles"])
 
@@ -78,7 +78,7 @@ def _files_page(client: Client, path: str, page: int, size: int) -> list[Node]:
     return rows
 
 
-def _changed_file(row: Node) -> ChangedFile:
+def changed_file(row: Node) -> ChangedFile:
     status = file_status(row["status"])
     return ChangedFile(
         path=row["filename"],
