@@ -34,6 +34,7 @@ _REMEDIES = {
 
 class AdapterProducer:
     name = "adapter"
+    reads_work_tree = True
 
     def __init__(self, context: Context) -> None:
         self._context = context

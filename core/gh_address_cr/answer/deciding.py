@@ -16,9 +16,10 @@ from gh_address_cr.policy.gate import settled_fixes
 from gh_address_cr.policy.replies import answer_key, marker_for, reply_text
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.policy.standing import has_reply, is_public
+from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
-from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, bad_input
+from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, FailureKind, bad_input
 from gh_address_cr.support.text import redact
 
 # For this long, a reply that we posted and cannot see is taken to be lagging rather than deleted.
@@ -30,8 +31,10 @@ class Accepted:
     decisions: tuple[Decision, ...] = ()
     repeated: tuple[str, ...] = ()  # Ids of items that already had this very answer.
     deleted: tuple[str, ...] = ()  # Ids of items that were shown, and are gone from the forge.
+    noted: tuple[str, ...] = ()  # Ids of checks and conflicts, which only the forge can settle.
 
 
+@use_case("answer")
 def decide(session: Session, proposals: Sequence[Proposal], *, run: Run | None = None) -> Accepted:
     """Accept all of *proposals* or none, and publish nothing."""
     with deciding(session, proposals, run, publishing=False) as (_, accepted):
@@ -76,6 +79,7 @@ def accept(
                     "LEASE_LOCKED_ITEM",
                     f"{view.by_id[decision.item].name} is leased to {lease.agent} until {lease.expires_at}.",
                     f"Leave it to them, or pass `--agent-id {lease.agent}` if that is you.",
+                    kind=FailureKind.LEASED,
                     exit_code=NOT_ELIGIBLE,
                     waiting_on="lease",
                     details={"item_id": decision.item, "lease_id": lease.id},
@@ -86,6 +90,7 @@ def accept(
     return accepted
 
 
+@use_case("revalidate")
 def revalidate(
     session: Session, validations: Sequence[Validation] = (), *, run: Run | None = None, items: Sequence[str] = ()
 ) -> list[Item]:
@@ -108,7 +113,7 @@ def revalidate(
 
 def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publishing: bool, *, runs: bool) -> Accepted:
     check = EvidenceCheck(session, view)
-    decisions, repeated, deleted, named = [], [], [], set()
+    decisions, repeated, deleted, noted, named = [], [], [], [], set()
     for proposal in map(_cleaned, proposals):
         try:
             item_id = view.id_of(proposal.item)
@@ -117,6 +122,9 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
             named.add(item_id)
             if not (item := view.by_id.get(item_id)):
                 deleted.append(item_id)
+            elif item.standing is Standing.FAILING:
+                check_proposal(item, proposal, runs=runs)
+                noted.append(item_id)
             elif _is_repeat(item, proposal, view):
                 repeated.append(item_id)
             else:
@@ -125,7 +133,7 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
             if not proposal.origin:
                 raise
             raise failure.but(message=f"{proposal.origin}: {failure.message}") from failure
-    return Accepted(tuple(decisions), tuple(repeated), tuple(deleted))
+    return Accepted(tuple(decisions), tuple(repeated), tuple(deleted), tuple(noted))
 
 
 def _decision(
@@ -164,7 +172,7 @@ def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:
         if item.thread or shown == item.coverage:
             return shown
         message = f"{item.name} has been edited since it was listed, and now says: {item.text}"
-        raise Failure("ITEM_CHANGED", message, "List it again with `address`, then answer.", waiting_on="work_item")
+        raise Failure("ITEM_CHANGED", message, "List it again with `address`, then answer.", kind=FailureKind.STALE, waiting_on="work_item")
     if item.undone:
         return item.coverage
     # Never listed: all that is there now, unless this answer is there too, which makes it a rerun.
@@ -201,7 +209,7 @@ def _needs_no_write(decision: Decision, view: View) -> bool:
 def _check_head(ran: Sequence[Validation], view: View) -> None:
     if any(validation.head != view.snapshot.change.head for validation in ran):
         message = f"The head of {view.target} moved while the validation ran."
-        raise Failure("STALE_REQUEST_CONTEXT", message, "Pull, and run the command again.", waiting_on="checkout")
+        raise Failure("STALE_REQUEST_CONTEXT", message, "Pull, and run the command again.", kind=FailureKind.STALE, waiting_on="checkout")
 
 
 def _cleaned(proposal: Proposal) -> Proposal:

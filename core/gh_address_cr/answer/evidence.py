@@ -16,6 +16,10 @@ from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 
 
+class WrongEvidence(Failure):
+    """No push can mend it: the item needs another answer."""
+
+
 class EvidenceCheck:
     """For one snapshot. It asks git, or else the forge, only what the snapshot does not say."""
 
@@ -86,11 +90,11 @@ class EvidenceCheck:
             if not progress.may_cite(commit):
                 message = f"The commit {commit[:7]} brings nothing new since the comment of {item.name}."
                 remedy = "Name the commit of the fix, or leave it to be found."
-                raise self._refusal("COMMIT_NOT_NEW", message, remedy, FailureKind.REFUSED)
+                raise self._refusal("COMMIT_NOT_NEW", message, remedy, for_good=True)
         if untouched := self._untouched(evidence):
             message = f"No commit of {self._view.target} touched {', '.join(untouched)}."
             remedy = "Name the files that the fix changed, from the root."
-            raise self._refusal("FILE_NOT_IN_PR", message, remedy, FailureKind.REFUSED)
+            raise self._refusal("FILE_NOT_IN_PR", message, remedy, for_good=True)
         return compared
 
     def _check_stack(self) -> None:
@@ -108,10 +112,10 @@ class EvidenceCheck:
             remedy += " If it was pushed before the comment was first read here, name its commit with `fix@SHA`."
         raise self._refusal("FIX_NOT_PUSHED", message, remedy)
 
-    def _refusal(self, code: str, message: str, remedy: str, kind: FailureKind = FailureKind.OTHER) -> Failure:
-        """*kind* is REFUSED where no push can mend it."""
+    def _refusal(self, code: str, message: str, remedy: str, *, for_good: bool = False) -> Failure:
         layer = wrong_layer(self._snapshot, self._checkout.branch()) if self._checkout and self._snapshot.stack else ""
-        return Failure(code, message, f"{layer} {remedy}".strip(), kind=kind, waiting_on="commit_evidence")
+        refusal = WrongEvidence if for_good else Failure
+        return refusal(code, message, f"{layer} {remedy}".strip(), kind=FailureKind.NOT_ACCEPTED, waiting_on="commit_evidence")
 
     def _resolve(self, name: str) -> str:
         is_hash = re.fullmatch(r"[0-9a-f]{4,64}", lower := name.strip().lower())

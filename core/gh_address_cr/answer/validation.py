@@ -72,11 +72,12 @@ def _at_head(checkout: Checkout | None, snapshot: Snapshot) -> Checkout:
             "CHECKOUT_NOT_AT_HEAD",
             f"--run needs a checkout at the head of {change.target}, {change.head[:7]}.",
             layer or f"Push your commits, or check out and update {change.head_ref}.",
+            kind=FailureKind.NOT_ACCEPTED,
             waiting_on="checkout",
         )
     if checkout.has_tracked_changes():
         message = "Tracked files have uncommitted changes, so a run says nothing about the pull request."
-        raise Failure("CHECKOUT_NOT_CLEAN", message, "Commit and push them, or stash them.", waiting_on="checkout")
+        raise Failure("CHECKOUT_NOT_CLEAN", message, "Commit and push them, or stash them.", kind=FailureKind.NOT_ACCEPTED, waiting_on="checkout")
     return checkout
 
 
@@ -94,4 +95,4 @@ def _execute(command: str, checkout: Checkout, timeout: float) -> int:
 
 def _failed(message: str) -> Failure:
     remedy = "Nothing was accepted or sent. Make it pass, push, and answer again."
-    return Failure("VALIDATION_FAILED", message, remedy, waiting_on="validation_evidence")
+    return Failure("VALIDATION_FAILED", message, remedy, kind=FailureKind.NOT_ACCEPTED, waiting_on="validation_evidence")

@@ -25,7 +25,7 @@ class ReviewSettings:
     options: Mapping[str, Any] = attrs.Factory(dict)  # For the producers.
     sources: Mapping[str, str] = attrs.Factory(dict)  # A producer's source, where it is not its name.
     sync: bool = False
-    paths: tuple[str, ...] = ()  # The files and folders that the run covered, from the root. With none, all.
+    paths: tuple[str, ...] = ()  # The files and folders that the run covered. With none, all.
     filter: Filter = "none"
     sink: str | None = None  # None keeps the findings in the session.
     timeout: float = 1800

@@ -10,7 +10,7 @@ from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.deadline import Tries
-from gh_address_cr.support.errors import Failure, UnknownOutcome, bad_input
+from gh_address_cr.support.errors import Failure, FailureKind, UnknownOutcome, bad_input
 
 # Seconds before each new look at the forge, whose reads can lag behind its writes.
 _PAUSES = (0.5, 1, 2, 4)
@@ -33,7 +33,7 @@ def choose_sink[T](session: Session, name: str | None, ability: type[T]) -> tupl
     planner = session.app.sink(forge) if isinstance(sink, Previews) else sink
     if not isinstance(sink, Sink):
         message = f"The sink {name} lacks `provider` or `send`."
-        raise Failure("PLUGIN_UNAVAILABLE", message, "Mend its plugin, or name another.", waiting_on="installation")
+        raise Failure("PLUGIN_UNAVAILABLE", message, "Mend its plugin, or name another.", kind=FailureKind.SET_UP, waiting_on="installation")
     if planner.provider not in (None, forge) or not isinstance(planner, ability):
         remedy = f"Use `--sink {forge}`, or `--sink stdout` for a dry run."
         raise bad_input("UNSUITABLE_SINK", f"The sink {sink.name} cannot send this for {session.target}.", remedy)
@@ -67,5 +67,5 @@ def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Re
         # Only a forge can be asked what has arrived.
         if not (sink.provider and tries.again()):
             remedy = "Run the command again: it looks at what has arrived before it writes."
-            raise Failure("PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, waiting_on="forge") from doubt
+            raise Failure("PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, kind=FailureKind.UNAVAILABLE, waiting_on="forge") from doubt
         view = session.read()

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import attrs
 
 from gh_address_cr.answer.deciding import Accepted, deciding
-from gh_address_cr.answer.evidence import EvidenceCheck
+from gh_address_cr.answer.evidence import EvidenceCheck, WrongEvidence
 from gh_address_cr.answer.validation import Run
 from gh_address_cr.ledger.events import Decided, Dropped, Finished, Posted
 from gh_address_cr.ledger.state import Event, now
@@ -18,6 +18,7 @@ from gh_address_cr.model.outgoing import Receipt, Replies, Reply, Write
 from gh_address_cr.plugins.sinks import SendsReplies
 from gh_address_cr.policy.standing import is_public
 from gh_address_cr.publish.outbox import choose_sink, deliver
+from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure, FailureKind
 
@@ -41,12 +42,14 @@ class Publication:
     output: str | None = None  # What a dry run would print.
 
 
+@use_case("agent publish")
 def publish(session: Session, *, sink: str | None = None) -> Publication:
     """Send every decision that is ready."""
     with session.exclusive():
         return send_replies(session, session.read(), sink)
 
 
+@use_case("answer")
 def answer(
     session: Session, proposals: Sequence[Proposal], *, run: Run | None = None, sink: str | None = None
 ) -> Publication:
@@ -166,10 +169,10 @@ class ReplyErrand:
             if decision.evidence:
                 check.check(item, decision.evidence)
         except Failure as failure:
-            if failure.waiting_on not in ("commit_evidence", "stack_refresh"):
+            if failure.kind not in (FailureKind.NOT_ACCEPTED, FailureKind.STACK):
                 raise
             self.held[item.id] = Held(item, failure.code, str(failure), failure.waiting_on)
-            if failure.kind is FailureKind.REFUSED:  # No push mends this one, so the item reopens.
+            if isinstance(failure, WrongEvidence):
                 self._session.ledger.record(Dropped(item=item.id, reason=failure.code))
             return False
         return True

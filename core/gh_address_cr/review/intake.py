@@ -1,9 +1,11 @@
 """Takes a producer's report into the ledger: names its findings, and closes those that are gone."""
 
+import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from gh_address_cr.ledger.carrying import carry
 from gh_address_cr.ledger.events import Awaiting, Decided, Dropped, Reported
@@ -129,7 +131,7 @@ class Intake:
 
     def _covers(self, report: Report, item: Item, tree: WorkTree | None) -> bool:
         """No report lists a file that has been deleted."""
-        if not is_under(item.path, self._settings.paths):
+        if not is_under(item.path, self._places):
             return False
         return report.covered is None or item.path in report.covered or bool(tree and tree.lacks(item.path))
 
@@ -144,6 +146,14 @@ class Intake:
         """This source's earlier findings that nobody has dealt with, and of which this run says nothing."""
         silent = (i for i in self._view.items if i.finding and i.finding.source == name and i.id not in reported)
         return [item for item in silent if item.id in early or is_untouched(item, state)]
+
+    @cached_property
+    def _places(self) -> list[str]:
+        """The settings' paths, from the repository's root."""
+        context = self._session.app.context
+        root = context.checkout.root if context.checkout else context.cwd
+        named = (context.cwd / path.replace("\\", "/") for path in self._settings.paths)
+        return [Path(os.path.relpath(path, root)).as_posix() for path in named]
 
     @cached_property
     def _local_commit(self) -> str | None:

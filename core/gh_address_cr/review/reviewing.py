@@ -8,19 +8,21 @@ import attrs
 from gh_address_cr.model.findings import Report, Verdict
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.reviews import ReviewResult, ReviewSettings
-from gh_address_cr.plugins.producers import EarlierFinding, ReadsWorkTree, ReviewRequest
+from gh_address_cr.plugins.producers import EarlierFinding, ReviewRequest
 from gh_address_cr.plugins.sinks import SendsReviews
 from gh_address_cr.plugins.source import Source
 from gh_address_cr.publish.outbox import choose_sink
 from gh_address_cr.review.delivery import send_review
 from gh_address_cr.review.intake import Intake
 from gh_address_cr.review.producing import run_producers
+from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.text import redact
 
 
+@use_case("review")
 def review(session: Session, producers: Sequence[str], settings: ReviewSettings | None = None) -> ReviewResult:
     """It raises only if no producer gave a result."""
     settings = settings or ReviewSettings()
@@ -39,7 +41,7 @@ def review(session: Session, producers: Sequence[str], settings: ReviewSettings 
         raise first.but(message=" ".join(failure.message for failure in (first, *others))) from first
     intake = Intake(session, view, source, settings)
     for name, report in reports.items():
-        intake.take(settings.sources.get(name, name), report, of_work_tree=isinstance(chosen[name], ReadsWorkTree))
+        intake.take(settings.sources.get(name, name), report, of_work_tree=getattr(chosen[name], "reads_work_tree", False))
     problems = {name: str(failure) for name, failure in failures.items()}
     problems |= {name: report.incomplete for name, report in reports.items() if report.incomplete}
     result = _combined(intake, list(reports.values()), problems, settings)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from gh_address_cr.api import Change, ChangedFile, Checkout, Diff, Failure, keep_secret
+from gh_address_cr.api import Change, ChangedFile, Checkout, Diff, Failure, FailureKind, keep_secret
 from gh_address_cr_github import failures, queries
 from gh_address_cr_github.answers import Node
 from gh_address_cr_github.client import Client
@@ -121,7 +121,7 @@ def _blobs(client: Client, repository: str, commit: str, paths: Sequence[str]) -
         raise client.refusal(passing[0])
     if answer.problems or not (found := answer.data["repository"])["commit"]:
         remedy = "Push it, or give the token `contents: read`."
-        raise Failure("SOURCE_UNAVAILABLE", f"{repository} does not serve {commit}.", remedy, waiting_on="checkout")
+        raise Failure("SOURCE_UNAVAILABLE", f"{repository} does not serve {commit}.", remedy, kind=FailureKind.NOT_FOUND, waiting_on="checkout")
     for alias, path in aliases.items():
         if not (blob := found[alias]):
             continue

@@ -1,0 +1,172 @@
+"""A fix is a change, and stays one."""
+
+
+import pytest
+from harness import FILE, source
+
+from gh_address_cr import api
+
+PASSED = (api.Validation(command="pytest"),)
+BASE_FILE = "src/shared.py"
+
+
+def edited(*numbers, above=0):
+    lines = source().splitlines(keepends=True)
+    return "import os\n" * above + "".join(f"safe_{n}()\n" if n in numbers else line for n, line in enumerate(lines, 1))
+
+
+class Loop:
+    """Drives the library in this process, in the checkout or far from it."""
+
+    def __init__(self, user, folder):
+        self.user, self.pull, self.git, self.folder = user, user.pull, user.pull.repo.git, folder
+
+    def session(self):
+        return api.open_session(*self.user.target, app=api.App(env=self.user.env, cwd=self.folder))
+
+    def fix(self, line="T1 fix: Guarded."):
+        proposals = [api.Proposal(p.item, p.word, p.text, commits=p.commits, validations=PASSED) for p in api.parse_answers(line)]
+        return api.answer(self.session(), proposals)
+
+    def refusal(self, *line):
+        with pytest.raises(api.Failure) as caught:
+            self.fix(*line)
+        return caught.value.code
+
+    def list(self):
+        api.address(self.session())
+
+    def gate(self):
+        return api.gate(self.session())
+
+    def move_base(self, files):
+        self.pull.repo.commit("main", files)
+        self.git("checkout", "-q", self.pull.head)
+
+    def force(self, *git_args):
+        self.git(*git_args)
+        return self.pull.take_branch()
+
+
+@pytest.fixture(params=["checkout", "forge"])
+def loop(request, user, tmp_path):
+    return Loop(user, user.cwd if request.param == "checkout" else tmp_path)
+
+
+def cited(thread):
+    return thread.comments[-1].body.partition("\n")[0].removeprefix("Fixed in ").rstrip(".").split(", ")
+
+
+def test_moving_commits_about_is_no_fix(loop):
+    loop.move_base({BASE_FILE: source()})
+    loop.pull.rebase()
+    loop.pull.push({BASE_FILE: edited(30)})
+    thread = loop.pull.add_thread(BASE_FILE, 30, "This may be None")
+    loop.list()
+    steps = (
+        lambda: loop.pull.push({}),
+        lambda: loop.force("commit", "-q", "--amend", "--allow-empty", "-m", "Other words"),
+        lambda: (loop.move_base({BASE_FILE: edited(28, above=2)}), loop.pull.rebase()),
+        lambda: (loop.move_base({"other.py": "x = 1\n"}), loop.pull.update_branch()),
+    )
+    for step in steps:
+        step()
+        assert loop.refusal() == "FIX_NOT_PUSHED"
+    fix = loop.pull.push({BASE_FILE: edited(28, above=2).replace("load(30, 0)", "load(30) or 0")})
+    loop.pull.push({BASE_FILE: edited(28, 50, above=2).replace("load(30, 0)", "load(30) or 0")})
+    loop.fix()
+    assert cited(thread) == [fix[:7]]
+
+
+def test_each_reply_cites_its_lines_else_its_file_else_all(loop):
+    first = loop.pull.push({"b.py": "b = 1\n"})
+    places = ((FILE, 3), (FILE, 20), (FILE, 40), ("b.py", 1), (FILE, 9))
+    threads = [loop.pull.add_thread(path, line, "This may be None") for path, line in places]
+    loop.list()
+    pushes = ({FILE: edited(above=5)}, {FILE: edited(3, above=5)}, {FILE: edited(3, 20, above=5)}, {"c.py": "c\n"})
+    moved, third, twentieth, other = (loop.pull.push(files)[:7] for files in pushes)
+    assert loop.refusal(f"T5 fix@{first[:7]}: Guarded.") == "COMMIT_NOT_NEW"
+    loop.fix(f"T1,T2,T3,T4 fix: Guarded.\nT5 fix@{other}: Guarded by its caller.")
+    in_file = [moved, third, twentieth]
+    assert list(map(cited, threads)) == [[third], [twentieth], in_file, [*in_file, other], [other]]
+
+
+@pytest.mark.parametrize("undo", [("reset", "-q", "--hard", "HEAD~"), ("revert", "--no-edit", "HEAD")])
+def test_a_fix_that_is_taken_away_reopens_with_or_without_a_ledger(loop, undo):
+    thread = loop.pull.add_thread(FILE, 3, "This may be None")
+    loop.list()
+    loop.pull.push({FILE: edited(3)})
+    loop.fix()
+    loop.git(*undo)
+    loop.pull.push({"notes.md": "Something else.\n"})
+    ledger = loop.user.env["GH_ADDRESS_CR_STATE_DIR"]
+    assert not loop.gate().passed
+    loop.user.lose_ledger()
+    assert "fix is gone" in str(loop.gate().verdict.blockers[0])
+
+    elsewhere, loop.user.env["GH_ADDRESS_CR_STATE_DIR"] = loop.user.env["GH_ADDRESS_CR_STATE_DIR"], ledger
+    again = loop.pull.push({FILE: edited(3, 4)})
+    loop.fix()
+    assert cited(thread)[-1] == again[:7] and len(thread.published_by("agent")) == 2 and loop.gate().passed
+    loop.user.env["GH_ADDRESS_CR_STATE_DIR"] = elsewhere
+    assert loop.gate().passed
+
+
+def test_a_rebase_or_a_squash_undoes_nothing_and_is_compared_once(loop):
+    loop.pull.add_thread(FILE, 3, "This may be None")
+    loop.list()
+    loop.pull.push({FILE: edited(3)})
+    loop.fix()
+
+    def compares():
+        before = len(loop.user.twin.requests)
+        assert loop.gate().passed
+        return sum("/compare/" in request.path for request in loop.user.twin.requests[before:])
+
+    assert compares() == 0
+    loop.move_base({"other.py": "x = 1\n"})
+    loop.pull.rebase()
+    compares()
+    loop.git("reset", "--soft", "main")
+    loop.force("commit", "-q", "-m", "Squashed")
+    compares()
+    assert compares() == 0
+    loop.user.lose_ledger()
+    compares()
+
+
+def test_a_commit_that_is_gone_is_not_compared(loop):
+    thread = loop.pull.add_thread(FILE, 3, "This may be None")
+    thread.comments[0].review.commit = thread.comments[0].commit = thread.commit = "ab" * 20
+    loop.list()
+    loop.pull.push({FILE: edited(3)})
+    loop.fix()
+    assert "not compared" in thread.comments[-1].body
+    loop.pull.push({FILE: source()})
+    result = loop.gate()
+    assert result.passed and "not compared" in " ".join(result.notes)
+
+
+def test_a_review_is_about_the_head_at_which_it_was_first_seen(loop):
+    review = loop.pull.add_review("CHANGES_REQUESTED", "Guard the loads.")
+    loop.pull.comment("And say so in the notes.")
+    loop.list()
+    assert loop.refusal("C1 fix: Said so.") == "FIX_NOT_PUSHED"
+    (loop.user.cwd / FILE).write_text(edited(3))
+    review.commit = loop.force("commit", "-qa", "--amend", "--no-edit")
+    assert len(loop.fix("R1,C1 fix: Guarded.").published) == 2
+
+
+def test_git_is_run_no_more_often_for_more_commits(user, monkeypatch):
+    loop, runs, run = Loop(user, user.cwd), [], api.Checkout.run
+    monkeypatch.setattr(api.Checkout, "run", lambda *args, **more: runs.append(args) or run(*args, **more))
+    counts = []
+    for lines in (range(1, 3), range(10, 22)):
+        threads = [user.pull.add_thread(FILE, line, "This may be None") for line in lines]
+        fixes = [user.pull.push({FILE: edited(*range(1, line + 1))}) for line in lines]
+        loop.list()
+        runs.clear()
+        loop.fix(f"{','.join(f'github-thread:{thread.node_id}' for thread in threads)} fix: Guarded.")
+        counts.append(len(runs))
+        assert [cited(thread) for thread in threads] == [[fix[:7]] for fix in fixes]
+    assert counts[0] == counts[1]
