@@ -43,12 +43,14 @@ lazy from gh_address_cr.model.forge import (
     Target,
     Thread,
 )
+lazy from gh_address_cr.model.history import Commit, Revision, revision_of
 lazy from gh_address_cr.model.items import Item, Standing
 lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
 lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
 lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 lazy from gh_address_cr.plugins.context import Context
+lazy from gh_address_cr.plugins.history import GitHistory, ReadsHistory
 lazy from gh_address_cr.plugins.loading import Plugins
 lazy from gh_address_cr.plugins.producers import EarlierFinding, Producer, Reader, ReviewRequest, TakesOptions
 lazy from gh_address_cr.plugins.providers import (
@@ -124,6 +126,7 @@ __all__ = [
     "Claim",
     "CodeBlock",
     "Comment",
+    "Commit",
     "Composer",
     "Context",
     "Credentials",
@@ -146,6 +149,7 @@ __all__ = [
     "GateReport",
     "GateRequest",
     "GateResult",
+    "GitHistory",
     "Held",
     "HttpClient",
     "Issue",
@@ -180,6 +184,7 @@ __all__ = [
     "RateRules",
     "Reader",
     "Reading",
+    "ReadsHistory",
     "ReadsIssues",
     "ReadsSource",
     "ReadsStacks",
@@ -197,6 +202,7 @@ __all__ = [
     "ReviewResult",
     "ReviewSettings",
     "ReviewState",
+    "Revision",
     "Row",
     "Run",
     "SendsReplies",
@@ -266,6 +272,7 @@ __all__ = [
     "repositories_of",
     "revalidate",
     "review",
+    "revision_of",
     "rows",
     "run_child",
     "safe_name",

@@ -7,6 +7,7 @@ from gh_address_cr_producers.formats import parse
 
 class InputProducer:
     name = "input"
+    reads_work_tree = True
 
     def __init__(self, context: Context) -> None:
         self._context = context

@@ -1,10 +1,9 @@
 """A fix is a change, and stays one."""
 
-
 import pytest
-from harness import FILE, source
 
 from gh_address_cr import api
+from harness import FILE, source
 
 PASSED = (api.Validation(command="pytest"),)
 BASE_FILE = "src/shared.py"
@@ -25,7 +24,9 @@ class Loop:
         return api.open_session(*self.user.target, app=api.App(env=self.user.env, cwd=self.folder))
 
     def fix(self, line="T1 fix: Guarded."):
-        proposals = [api.Proposal(p.item, p.word, p.text, commits=p.commits, validations=PASSED) for p in api.parse_answers(line)]
+        proposals = [
+            api.Proposal(p.item, p.word, p.text, commits=p.commits, validations=PASSED) for p in api.parse_answers(line)
+        ]
         return api.answer(self.session(), proposals)
 
     def refusal(self, *line):
@@ -137,7 +138,7 @@ def test_a_rebase_or_a_squash_undoes_nothing_and_is_compared_once(loop):
 
 def test_a_commit_that_is_gone_is_not_compared(loop):
     thread = loop.pull.add_thread(FILE, 3, "This may be None")
-    thread.comments[0].review.commit = thread.comments[0].commit = thread.commit = "ab" * 20
+    thread.comments[0].review.commit = "ab" * 20
     loop.list()
     loop.pull.push({FILE: edited(3)})
     loop.fix()

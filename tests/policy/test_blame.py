@@ -10,7 +10,7 @@ from gh_address_cr.policy.changes import changed_paths, new_commits
 
 
 def patch(old, new, context=3):
-    return "\n".join(list(difflib.unified_diff(old, new, n=context, lineterm=""))[2:])
+    return "\n".join(list(difflib.unified_diff(list(old), list(new), n=context, lineterm=""))[2:])
 
 
 def revision(base, old, new):

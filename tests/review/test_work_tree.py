@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from harness import FILE, source
 
 from gh_address_cr import api
+from harness import FILE, source
 
 FIXED = source().replace("load(3, 0)", "load(3, 0) or 0")
 

@@ -172,7 +172,13 @@ def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:
         if item.thread or shown == item.coverage:
             return shown
         message = f"{item.name} has been edited since it was listed, and now says: {item.text}"
-        raise Failure("ITEM_CHANGED", message, "List it again with `address`, then answer.", kind=FailureKind.STALE, waiting_on="work_item")
+        raise Failure(
+            "ITEM_CHANGED",
+            message,
+            "List it again with `address`, then answer.",
+            kind=FailureKind.STALE,
+            waiting_on="work_item",
+        )
     if item.undone:
         return item.coverage
     # Never listed: all that is there now, unless this answer is there too, which makes it a rerun.
@@ -209,7 +215,13 @@ def _needs_no_write(decision: Decision, view: View) -> bool:
 def _check_head(ran: Sequence[Validation], view: View) -> None:
     if any(validation.head != view.snapshot.change.head for validation in ran):
         message = f"The head of {view.target} moved while the validation ran."
-        raise Failure("STALE_REQUEST_CONTEXT", message, "Pull, and run the command again.", kind=FailureKind.STALE, waiting_on="checkout")
+        raise Failure(
+            "STALE_REQUEST_CONTEXT",
+            message,
+            "Pull, and run the command again.",
+            kind=FailureKind.STALE,
+            waiting_on="checkout",
+        )
 
 
 def _cleaned(proposal: Proposal) -> Proposal:

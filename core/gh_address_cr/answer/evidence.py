@@ -115,7 +115,9 @@ class EvidenceCheck:
     def _refusal(self, code: str, message: str, remedy: str, *, for_good: bool = False) -> Failure:
         layer = wrong_layer(self._snapshot, self._checkout.branch()) if self._checkout and self._snapshot.stack else ""
         refusal = WrongEvidence if for_good else Failure
-        return refusal(code, message, f"{layer} {remedy}".strip(), kind=FailureKind.NOT_ACCEPTED, waiting_on="commit_evidence")
+        return refusal(
+            code, message, f"{layer} {remedy}".strip(), kind=FailureKind.NOT_ACCEPTED, waiting_on="commit_evidence"
+        )
 
     def _resolve(self, name: str) -> str:
         is_hash = re.fullmatch(r"[0-9a-f]{4,64}", lower := name.strip().lower())

@@ -11,7 +11,8 @@ MOST_CHARACTERS = 10_000_000
 _NAME = r"[^\s,]++"
 _LINE = re.compile(
     rf"(?P<names>{_NAME}(?:\s*+,\s*+{_NAME}|\s++[tfrc]\d++\b)*+),?\s++(?P<word>[a-z]++)"
-    r"(?:@(?P<commits>[^\s:]*[^\s:.]))?\s*+(?::(?P<text>.*)|\.?)", re.I
+    r"(?:@(?P<commits>[^\s:]*[^\s:.]))?\s*+(?::(?P<text>.*)|\.?)",
+    re.I,
 )
 _FORM = f"Write `T1,T2 fix: What changed.`, and indent further lines. The words are {', '.join(WORDS)}."
 

@@ -98,11 +98,7 @@ class Progress:
     @cached_property
     def _touching(self) -> dict[str, int]:
         """The new commits, by the files that they touched."""
-        return {
-            path: bits
-            for path, patches in self._patches.items()
-            if (bits := sum(patches) & self._new_bits)
-        }
+        return {path: bits for path, patches in self._patches.items() if (bits := sum(patches) & self._new_bits)}
 
     @cached_property
     def _patches(self) -> dict[str, dict[int, str]]:

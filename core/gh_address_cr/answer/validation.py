@@ -77,7 +77,13 @@ def _at_head(checkout: Checkout | None, snapshot: Snapshot) -> Checkout:
         )
     if checkout.has_tracked_changes():
         message = "Tracked files have uncommitted changes, so a run says nothing about the pull request."
-        raise Failure("CHECKOUT_NOT_CLEAN", message, "Commit and push them, or stash them.", kind=FailureKind.NOT_ACCEPTED, waiting_on="checkout")
+        raise Failure(
+            "CHECKOUT_NOT_CLEAN",
+            message,
+            "Commit and push them, or stash them.",
+            kind=FailureKind.NOT_ACCEPTED,
+            waiting_on="checkout",
+        )
     return checkout
 
 
@@ -95,4 +101,6 @@ def _execute(command: str, checkout: Checkout, timeout: float) -> int:
 
 def _failed(message: str) -> Failure:
     remedy = "Nothing was accepted or sent. Make it pass, push, and answer again."
-    return Failure("VALIDATION_FAILED", message, remedy, kind=FailureKind.NOT_ACCEPTED, waiting_on="validation_evidence")
+    return Failure(
+        "VALIDATION_FAILED", message, remedy, kind=FailureKind.NOT_ACCEPTED, waiting_on="validation_evidence"
+    )

@@ -1,4 +1,4 @@
-"""Says in a few bytes that a run reported the same findings as the one before, so that reruns do not grow the ledger."""
+"""Says in a few bytes that a run reported the same findings as the last, so that reruns do not grow the ledger."""
 
 from bisect import bisect_right
 from collections import defaultdict

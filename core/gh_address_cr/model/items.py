@@ -57,6 +57,7 @@ class Item:
     reply: Comment | None = None  # The latest on the forge.
     marker: Marker | None = None  # That of the tool's latest answer on the forge.
     reopened: bool = False  # It came back with no new comment, so earlier replies are spent.
+    undone: bool = False  # It was reopened by a push that took its fix away.
     newly_read: bool = False  # This listing is the first with a person's words in it, so it must print them.
     requests_changes: bool = False
     unaccounted: bool = False  # A bot's words that no reader understood. They may ask for nothing.

@@ -24,7 +24,7 @@ def render_findings(
     failed = Outcome(status="BLOCKED", reason_code=_INCOMPLETE, waiting_on="external_review", advice=" ".join(problems))
     layout = Layout(style="review", lean=lean, listed=listed)
     shown = render_summary(session, view, layout, failed if problems else None, _report(result) if result else None)
-    return shown._replace(warnings=problems)
+    return shown._replace(warnings=[*problems, *(_doubts(result) if result else ())])
 
 
 def render_review_request(session: Session, view: View, listed: Sequence[Item], request: Path, *, lean: bool) -> Shown:
@@ -46,7 +46,7 @@ def render_delivery(session: Session, result: ReviewResult, delivery: Delivery) 
     if delivery.output is not None:
         unsaid = [left_out(result)] if result.left_out and not session.dry else []
         shown = render_sink_output(delivery.output, report, exit_code, dry=session.dry)
-        return shown._replace(warnings=[*problems, *unsaid])
+        return shown._replace(warnings=[*problems, *unsaid, *_doubts(result)])
     document = {
         **({"status": "BLOCKED", "reason_code": _INCOMPLETE} if problems else {"status": "REVIEW_DELIVERED"}),
         **wire.names(session.target),
@@ -58,11 +58,23 @@ def render_delivery(session: Session, result: ReviewResult, delivery: Delivery) 
     }
     counts = f"{delivery.posted} delivered to {delivery.sink}, {len(result.closed)} closed, {result.left_out} left out"
     text = f"{session.target}: {len(result.findings)} findings, {counts}. {delivery.url}".strip()
-    return Shown(document, text, exit_code, warnings=problems)
+    return Shown(document, text, exit_code, warnings=[*problems, *_doubts(result)])
 
 
 def left_out(result: ReviewResult) -> str:
     return f"--filter left out {result.left_out}."
+
+
+def _doubts(result: ReviewResult) -> list[str]:
+    lines = []
+    if result.closed_unchanged:
+        lines.append(
+            f"{result.closed_unchanged} of the {len(result.closed)} closed were in files that have not changed. "
+            "If the run left those out, run it on all files, and use --path for a partial run."
+        )
+    if result.awaiting:
+        lines.append(f"{result.awaiting} no longer reported will close once the code that the run saw is pushed.")
+    return lines
 
 
 def _problems(result: ReviewResult) -> list[str]:
@@ -76,5 +88,9 @@ def _report(result: ReviewResult) -> wire.Json:
         "closed_count": len(result.closed),
         "left_out_count": result.left_out,
     }
+    if result.closed:
+        counts["closed_unchanged_count"] = result.closed_unchanged
+    if result.awaiting:
+        counts["awaiting_push_count"] = result.awaiting
     said = {"summary": result.summary, "verdict": result.verdict, "usage": result.usage, "problems": _problems(result)}
     return counts | {name: value for name, value in said.items() if value}

@@ -30,7 +30,10 @@ class ReviewRequest:
 
 
 class Producer(Protocol):
-    """Makes findings. It runs in a thread of its own, beside other producers."""
+    """Makes findings. It runs in a thread of its own, beside other producers.
+
+    One that reads the files under `ReviewRequest.root`, rather than the head's, says so with `reads_work_tree = True`.
+    """
 
     name: str
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import Decision
-from gh_address_cr.model.findings import Report
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import Marker
 from gh_address_cr.support.text import digest

@@ -96,6 +96,8 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     if is_sendable(item, snapshot):
         return Blocker(tuple(reasons), "is decided, but not published", command(target, "agent publish"), item)
     problem = "needs an answer" + (", or an `ack` if it asks for nothing" if item.unaccounted else "")
+    if item.undone:
+        problem = "is open again: its fix is gone from the pull request"
     if item.unseen:
         problem = "has a new comment" + (" (`ack` settles a mere thanks)" if may_ack(item, snapshot) else "")
     if item.standing is Standing.READY:

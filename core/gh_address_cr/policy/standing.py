@@ -56,13 +56,17 @@ def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], sna
     if answer and not item.thread and item.comments[0].id not in answer.decision.covers:
         answer = None  # A bot has put another finding in this place.
     finished = answer is not None and answer.finished and answer.decision.word != "ask"
+    undone = not answer and bool(markers) and state.undone.get(item.id) == markers[-1].name
     item = attrs.evolve(
         item,
+        undone=undone,
         alias=state.aliases.get(item.id),
         answer=answer,
         reply=replies[-1] if replies else None,
         marker=markers[-1] if markers else None,
-        reopened=(finished and item.awaits_resolving(snapshot)) or (not answer and item.id in state.recurring),
+        reopened=undone
+        or (finished and item.awaits_resolving(snapshot))
+        or (not answer and item.id in state.recurring),
     )
     if standing := _by_ledger(item, snapshot):
         return attrs.evolve(item, standing=standing)

@@ -33,7 +33,13 @@ def choose_sink[T](session: Session, name: str | None, ability: type[T]) -> tupl
     planner = session.app.sink(forge) if isinstance(sink, Previews) else sink
     if not isinstance(sink, Sink):
         message = f"The sink {name} lacks `provider` or `send`."
-        raise Failure("PLUGIN_UNAVAILABLE", message, "Mend its plugin, or name another.", kind=FailureKind.SET_UP, waiting_on="installation")
+        raise Failure(
+            "PLUGIN_UNAVAILABLE",
+            message,
+            "Mend its plugin, or name another.",
+            kind=FailureKind.SET_UP,
+            waiting_on="installation",
+        )
     if planner.provider not in (None, forge) or not isinstance(planner, ability):
         remedy = f"Use `--sink {forge}`, or `--sink stdout` for a dry run."
         raise bad_input("UNSUITABLE_SINK", f"The sink {sink.name} cannot send this for {session.target}.", remedy)
@@ -67,5 +73,7 @@ def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Re
         # Only a forge can be asked what has arrived.
         if not (sink.provider and tries.again()):
             remedy = "Run the command again: it looks at what has arrived before it writes."
-            raise Failure("PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, kind=FailureKind.UNAVAILABLE, waiting_on="forge") from doubt
+            raise Failure(
+                "PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, kind=FailureKind.UNAVAILABLE, waiting_on="forge"
+            ) from doubt
         view = session.read()

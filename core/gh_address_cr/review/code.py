@@ -34,5 +34,3 @@ def shown_by(diff: Diff, findings: Sequence[Finding]) -> dict[str, bytes] | None
         path: "\n".join(lines.get(number, "") for number in range(1, max(lines, default=0) + 1)).encode()
         for path, lines in shown.items()
     }
-
-

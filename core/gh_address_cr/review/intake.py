@@ -196,5 +196,3 @@ class Intake:
             if (shown := shown_by(self._source.diff, findings)) is None:
                 raise
             return shown
-
-

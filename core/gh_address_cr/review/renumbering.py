@@ -13,7 +13,6 @@ from gh_address_cr.plugins.source import Source
 from gh_address_cr.policy.blame import compared
 from gh_address_cr.support.errors import Failure
 
-
 _HUNK_CONTEXT = 3
 
 

@@ -41,7 +41,9 @@ def review(session: Session, producers: Sequence[str], settings: ReviewSettings 
         raise first.but(message=" ".join(failure.message for failure in (first, *others))) from first
     intake = Intake(session, view, source, settings)
     for name, report in reports.items():
-        intake.take(settings.sources.get(name, name), report, of_work_tree=getattr(chosen[name], "reads_work_tree", False))
+        intake.take(
+            settings.sources.get(name, name), report, of_work_tree=getattr(chosen[name], "reads_work_tree", False)
+        )
     problems = {name: str(failure) for name, failure in failures.items()}
     problems |= {name: report.incomplete for name, report in reports.items() if report.incomplete}
     result = _combined(intake, list(reports.values()), problems, settings)

@@ -22,9 +22,11 @@ from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.unread import mark_read, mark_unacked
 from gh_address_cr.session.app import App
 from gh_address_cr.session.targets import find_target
+from gh_address_cr.session.upkeep import Upkeep
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 from gh_address_cr.support.state_files import make_folder
+lazy from gh_address_cr.session.comparing import Comparer
 
 
 @attrs.frozen(slots=False)
@@ -82,6 +84,7 @@ class Session:
         self._index = Index(self._store)
         self._listeners: list[Callable[[Event], None]] = []
         self._locked = False
+        self._comparer: Comparer | None = None
         make_folder(self._store.root, self._store.root)
         self._open(self._index.log_name(target))
 
@@ -109,7 +112,22 @@ class Session:
         self.snapshot, self.target = self.ledger.keep("snapshot", snapshot), snapshot.change.target
         if snapshot.change.state != "open" and self.ledger.state.active:
             self.ledger.record(Closed())
-        return self.view()
+        return self._kept_up(self.view())
+
+    def _kept_up(self, view: View) -> View:
+        upkeep = Upkeep(self.ledger, view.snapshot, view.items, lambda: self.comparer(view.snapshot))
+        if events := upkeep.events():
+            self.ledger.record(*events)
+            view = self.view()
+        self.snapshot = attrs.evolve(view.snapshot, notes=(*view.snapshot.notes, *upkeep.notes()))
+        return View(self.snapshot, view.state, view.items)
+
+    def comparer(self, snapshot: Snapshot) -> Comparer:
+        """It remembers what it has read for as long as the commits stay the same."""
+        last = self._comparer.snapshot if self._comparer else None
+        if not (self._comparer and last and (last.change, last.commits) == (snapshot.change, snapshot.commits)):
+            self._comparer = Comparer(snapshot, self.provider, self.app.context.checkout)
+        return self._comparer
 
     def view(self) -> View:
         """The items as of the latest read, by this command or an earlier one. It sends no request."""

@@ -63,7 +63,9 @@ class Upkeep:
             yield Sighted(heads=heads)
 
     def _undone(self, state: State) -> Iterator[Event]:
-        fixes = [(i, fix) for i in self._items if (fix := _published_fix(i)) and not self._head.startswith(fix.fixed_at)]
+        fixes = [
+            (i, fix) for i in self._items if (fix := _published_fix(i)) and not self._head.startswith(fix.fixed_at)
+        ]
         if not fixes:
             return
         kept = self._ledger.kept("fixes", _Standing)

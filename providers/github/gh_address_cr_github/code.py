@@ -121,7 +121,13 @@ def _blobs(client: Client, repository: str, commit: str, paths: Sequence[str]) -
         raise client.refusal(passing[0])
     if answer.problems or not (found := answer.data["repository"])["commit"]:
         remedy = "Push it, or give the token `contents: read`."
-        raise Failure("SOURCE_UNAVAILABLE", f"{repository} does not serve {commit}.", remedy, kind=FailureKind.NOT_FOUND, waiting_on="checkout")
+        raise Failure(
+            "SOURCE_UNAVAILABLE",
+            f"{repository} does not serve {commit}.",
+            remedy,
+            kind=FailureKind.NOT_FOUND,
+            waiting_on="checkout",
+        )
     for alias, path in aliases.items():
         if not (blob := found[alias]):
             continue

@@ -26,6 +26,8 @@ from gh_address_cr_github.client import Client, PageSize, Server
 from gh_address_cr_github.hosts import PROVIDER, Hosts
 from gh_address_cr_github.reading import Pull, Reading
 from gh_address_cr_github.rules import Rules, read_rules, rules_in
+lazy from gh_address_cr.api import Commit, Revision
+lazy from gh_address_cr_github import history
 
 _OPEN_CHANGES = queries.in_repository(
     f"pullRequests(states: [OPEN], headRefName: $branch, first: $size, after: $after) {{ {queries.PAGE_INFO} nodes {{"
@@ -109,6 +111,13 @@ class GitHubProvider:
 
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
         return code.commit_paths(self.client(target.repository), target.repository.name, commit)
+
+    def read_revision(self, snapshot: Snapshot, commit: str) -> Revision | None:
+        return history.read_revision(self.client(snapshot.change.target.repository), snapshot, commit)
+
+    def read_commits(self, snapshot: Snapshot, commits: Sequence[str]) -> Sequence[Commit]:
+        repository = snapshot.change.target.repository
+        return list(history.read_commits(self.client(repository), repository.name, commits))
 
     def export(self, target: Target, commit: str, folder: Path) -> None:
         code.export(self.client(target.repository), target.repository.name, commit, folder)

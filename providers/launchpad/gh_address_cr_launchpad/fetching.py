@@ -1,13 +1,13 @@
 """Fetches a proposal's code with git, since the API serves no files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
-from gh_address_cr.api import Checkout, Failure, FailureKind, Target
+from gh_address_cr.api import Checkout, Commit, Failure, FailureKind, GitHistory, Snapshot, Target
 from gh_address_cr_launchpad.client import Client
 from gh_address_cr_launchpad.entries import GitRepository
 from gh_address_cr_launchpad.proposals import Proposals
@@ -44,6 +44,16 @@ class Fetcher:
     def commit_paths(self, target: Target, commit: str) -> list[str]:
         with self._fetch(target, commit, "--depth=2", "--filter=blob:none") as folder:
             return Checkout(Path(folder)).commit_paths([commit]).get(commit, [])
+
+    def commit(self, snapshot: Snapshot, commit: str) -> Sequence[Commit]:
+        """The commit, unless it is gone."""
+        try:
+            with self._fetch(snapshot.change.target, commit, "--depth=2") as folder:
+                return GitHistory(Checkout(Path(folder))).read_commits(snapshot, [commit])
+        except Failure as failure:
+            if failure.kind is not FailureKind.UNSUPPORTED:
+                raise
+            return ()
 
     def _fetch(self, target: Target, commit: str, *flags: str) -> TemporaryDirectory[str]:
         proposal = self._proposals.entry(target)

@@ -15,11 +15,13 @@ from gh_address_cr.api import (
     Failure,
     FailureKind,
     MergeState,
+    Revision,
     Snapshot,
     Target,
     Workers,
     bad_input,
     changed_file,
+    revision_of,
     sections,
 )
 from gh_address_cr_launchpad.client import Client
@@ -129,6 +131,16 @@ class Proposals:
             remote for remote, url in remotes.items() if (found := instance.repository(url)) and found.name == name
         )
         return next(named, f"{instance.web('git.')}/{name}")
+
+    def revision(self, snapshot: Snapshot, commit: str) -> Revision | None:
+        """From the preview diff of that head, unless Launchpad has pruned it or has yet to make it."""
+        target = snapshot.change.target
+        diffs = self._client.collection(f"{self._client.instance.api_url(target)}/preview_diffs", PreviewDiff)
+        heads = [diff.source_revision_id for diff in diffs]
+        if not (made := [diff for diff in diffs if diff.source_revision_id.startswith(commit)]):
+            return None
+        until = tuple(heads[: heads.index(made[-1].source_revision_id) + 1])
+        return revision_of(self._text(self.entry(target), made[-1]), base=made[-1].target_revision_id, commits=until)
 
     def _inline_comments(self, target: Target, diff: PreviewDiff) -> Sequence[InlineComment]:
         url = self._client.instance.api_url(target)

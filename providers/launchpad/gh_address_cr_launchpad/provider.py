@@ -19,6 +19,7 @@ from gh_address_cr.api import (
 )
 from gh_address_cr_launchpad.failures import INCOMPLETE
 from gh_address_cr_launchpad.instance import NAME, Instance, instance_named_by
+lazy from gh_address_cr.api import Commit, Revision
 lazy from gh_address_cr_launchpad.client import Client
 lazy from gh_address_cr_launchpad.fetching import Fetcher
 lazy from gh_address_cr_launchpad.listing import look_up, proposed_from, proposed_into
@@ -80,6 +81,12 @@ class LaunchpadProvider:
 
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
         return self._fetcher.commit_paths(target, commit)
+
+    def read_revision(self, snapshot: Snapshot, commit: str) -> Revision | None:
+        return self._proposals.revision(snapshot, commit)
+
+    def read_commits(self, snapshot: Snapshot, commits: Sequence[str]) -> Sequence[Commit]:
+        return [found for commit in commits for found in self._fetcher.commit(snapshot, commit)]
 
     def export(self, target: Target, commit: str, folder: Path) -> None:
         with self._fetcher.tree(target, commit) as scratch:

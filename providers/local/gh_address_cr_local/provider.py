@@ -26,6 +26,7 @@ from gh_address_cr.api import (
 from gh_address_cr_local.branch import Branch, follow_in, git_dir
 from gh_address_cr_local.notes import TOOL, Note, NotesFile, NoteThread
 from gh_address_cr_local.renames import follow_renames
+lazy from gh_address_cr.api import Commit, GitHistory, Revision
 
 _NOT_TRIED = "git could not try a merge with {}, so conflicts were not looked for. That takes git 2.39 or later."
 
@@ -94,6 +95,12 @@ class LocalProvider:
 
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
         return self._branch_at(target.url).checkout.commit_paths([commit]).get(commit, [])
+
+    def read_revision(self, snapshot: Snapshot, commit: str) -> Revision | None:
+        return GitHistory(self._branch_at(snapshot.change.target.url).checkout).read_revision(snapshot, commit)
+
+    def read_commits(self, snapshot: Snapshot, commits: Sequence[str]) -> Sequence[Commit]:
+        return GitHistory(self._branch_at(snapshot.change.target.url).checkout).read_commits(snapshot, commits)
 
     def export(self, target: Target, commit: str, folder: Path) -> None:
         self._branch_at(target.url).checkout.export(commit, folder)

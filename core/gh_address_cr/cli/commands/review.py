@@ -33,6 +33,9 @@ def intake_options[F: Callable[..., Any]](command: F) -> F:
         sink_option,
         click.option("--filter", type=click.Choice(FILTERS, False), default="none", help="Narrow to the change."),
         click.option("--sync", is_flag=True, help="Close this source's findings that are no longer reported."),
+        click.option(
+            "--path", "paths", multiple=True, help="The file or folder that the run covered. Repeat it for more."
+        ),
         click.option("--source", metavar="NAME", help="Whose findings these are."),
         click.option("--format", metavar="NAME", help="Such as json, sarif, lines or diff. Default: recognise it."),
         click.option("--pattern", metavar="REGEX", help="Read lines by its groups: path, line, message, rule, level."),
@@ -205,6 +208,7 @@ def _settings(options: Mapping[str, Any], file: str | None, *, needs_source: boo
         options={**options, "data": read_input(file, _INVALID)} if file else options,
         sources={"input": options["source"] or "json"},
         sync=options["sync"],
+        paths=options["paths"],
         filter=options["filter"],
         sink=options["sink"],
     )
