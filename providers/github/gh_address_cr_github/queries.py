@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 PAGE_INFO = "pageInfo { hasNextPage endCursor }"
-_AUTHOR = "author { __typename login }"
+_AUTHOR = "author { __typename login ... on User { databaseId } ... on Bot { databaseId } }"
 _COMMENT = f"id url body createdAt isMinimized viewerDidAuthor {_AUTHOR}"
 _POSITION = "number state isDraft headRefOid headRefName baseRefName"
 _REQUIRED = "isRequired(pullRequestNumber: %(number)s)"

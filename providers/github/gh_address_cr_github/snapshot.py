@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from typing import cast
+from urllib.parse import urlsplit
 
 from gh_address_cr.api import (
     Change,
@@ -131,6 +132,7 @@ def _thread(node: Node, viewer: str) -> Thread | None:
         start_line=None if start == line else start,
         on_old_side=node["diffSide"] == "LEFT",
         commit=(published[0]["originalCommit"] or {}).get("oid"),
+        commented_lines=(node["originalStartLine"] or then, then) if line and (then := node["originalLine"]) else None,
         outdated=node["isOutdated"],
         resolved=node["isResolved"],
         resolved_by=_resolver(node, [*(comment.author for comment in comments), viewer]),
@@ -182,6 +184,7 @@ def _comment(node: Node, viewer: str) -> Comment:
         mine=node["viewerDidAuthor"] or author == viewer,
         url=node["url"],
         created_at=node.get("submittedAt") or node["createdAt"],
+        author_email=_private_email(node),
         minimized=node["isMinimized"],
     )
 
@@ -196,6 +199,13 @@ def _author(node: Node) -> str | None:
         return None
     login: str = author["login"]
     return login.removesuffix(_BOT) + _BOT if author["__typename"] == "Bot" else login
+
+
+def _private_email(comment: Node) -> str:
+    """The address that GitHub gives every account."""
+    if not (number := (comment["author"] or {}).get("databaseId")):
+        return ""
+    return f"{number}+{_author(comment)}@users.noreply.{urlsplit(comment['url']).hostname}"
 
 
 def _text(node: Node) -> str:
