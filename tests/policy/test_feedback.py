@@ -9,6 +9,7 @@ import pytest
 
 from gh_address_cr.api import Change, ChangedFile, Comment, Reading, Repository, Review, Snapshot, Target, Thread
 from gh_address_cr.ledger.state import State
+from gh_address_cr.model.decisions import Answer, Decision
 from gh_address_cr.model.items import Standing
 from gh_address_cr.model.markers import Marker
 from gh_address_cr.plugins.readers import Readers
@@ -107,6 +108,20 @@ def test_unaccounted_text_blocks_only_once_there_is_a_listing():
     reviews = (review("The lock is never freed.", HERON), review("The lock is never freed.", HERON, "2"))
     assert [item.blocks for item in feedback(reviews=reviews).items] == [True]
     assert [item.advisory for item in feedback(State(), reviews=reviews).items] == [True]
+
+
+@pytest.mark.parametrize(
+    ("edited", "blocks"), [("The door sticks.", False), ("The door sticks.\nSo does the fan.", True)]
+)
+def test_an_ack_covers_the_lines_that_were_shown(edited, blocks):
+    [item] = feedback(reviews=(review("The lock is never freed.\n\nThe door sticks.", HERON),)).items
+    ack = Decision(item=item.id, word="ack", reply="", marker=Marker("answer"), covers=item.coverage)
+    state = State(listed=True, published={item.id: Answer(decision=ack, finished=True)})
+    assert [item.blocks for item in feedback(state, reviews=(review(edited, HERON),)).items] == [blocks]
+
+
+def test_this_tools_count_of_its_threads_asks_for_nothing_under_another_login():
+    assert texts(reviews=(review(Marker("finding", "k").sign("2 findings."), HERON),)) == []
 
 
 def test_summaries_chatter_and_minimized_comments_are_counted():

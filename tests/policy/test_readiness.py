@@ -168,7 +168,8 @@ def test_only_another_persons_words_are_unread_and_only_after_a_listing(changes,
     comment = attrs.evolve(OBJECTION, **changes)
     for snapshot in (pull(comments=(comment,)), pull(reviews=(Review(comment=comment, state="approved"),))):
         assert gate(snapshot).passed
-        assert gate(snapshot, State(listed=True)).reasons == [Reason.UNREAD_FEEDBACK] * blocks
+        unacked = [Reason.UNANSWERED_FEEDBACK] * bool(comment.by_bot and snapshot.reviews)
+        assert gate(snapshot, State(listed=True)).reasons == [Reason.UNREAD_FEEDBACK] * blocks + unacked
 
 
 @pytest.mark.parametrize("acked", [False, True])

@@ -112,7 +112,8 @@ class Item:
         """The comments that showing it now covers. Our replies at the end stay out, so that a rerun finds them."""
         theirs = [index for index, comment in enumerate(self.comments) if self.reopened or not comment.markers]
         shown = self.comments[: theirs[-1] + 1] if theirs else ()
-        return tuple(dict.fromkeys(name for comment in shown for name in (comment.id, wording(comment))))
+        names = [name for comment in shown for name in (comment.id, wording(comment))]
+        return tuple(dict.fromkeys([*names, *(line_names(self.text) if self.unaccounted else ())]))
 
     @property
     def unseen(self) -> tuple[Comment, ...]:
@@ -131,3 +132,8 @@ def wording(comment: Comment) -> str:
     """Names a comment as it now reads. Bots edit theirs after every push, and ask for nothing new by it."""
     is_bots = comment.markers or comment.by_bot
     return comment.id if is_bots else f"{comment.id}@{digest(comment.body.split(), length=8)}"
+
+
+def line_names(text: str) -> list[str]:
+    """Names each line, so that an answer still covers a text from which some have been taken out."""
+    return [digest(line.split(), length=12) for line in text.splitlines() if line.strip()]

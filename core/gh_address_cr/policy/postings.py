@@ -9,7 +9,7 @@ import attrs
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.findings import Finding, Reading
 from gh_address_cr.model.forge import Comment, Snapshot
-from gh_address_cr.model.items import Item
+from gh_address_cr.model.items import Item, line_names
 from gh_address_cr.model.markers import defuse, find_markers
 from gh_address_cr.policy.locations import names_a_changed_file
 from gh_address_cr.policy.repeats import Point, words
@@ -52,12 +52,21 @@ class Postings:
         if not text.strip() or not (whole.kind == "review" or self._is_review(text, reading)):
             return
         item = _part(whole, digest(text.split()), text)
-        if self._state.answer(whole.id) or whole.token in self._answered_on_the_forge:
-            item = _renamed(item, whole.id, comment.id)
+        item = self._as_answered(item, whole)
         yield Point(attrs.evolve(item, unaccounted=True, advisory=False), whole.id)
 
     def _is_review(self, text: str, reading: Reading) -> bool:
         return names_a_changed_file(text, self._snapshot.files) if reading.is_review is None else reading.is_review
+
+    def _as_answered(self, rest: Item, whole: Item) -> Item:
+        """*rest* under the names of an answer that covers the whole posting, or each of these lines."""
+        if self._state.answer(whole.id) or whole.token in self._answered_on_the_forge:
+            return _renamed(rest, whole.id, whole.comments[0].id)
+        lines = set(line_names(rest.text))
+        for item_id, covers in self._answers_by_posting.get(whole.id, ()):
+            if lines.issubset(covers):
+                return _renamed(rest, item_id, covers[0])
+        return rest
 
     def _under_its_numbered_name(self, item: Item, whole: Item, finding: Finding) -> Item:
         """Version 4.0 numbered a posting's findings. One that it showed or answered keeps the names that it gave."""
@@ -68,12 +77,23 @@ class Postings:
         return renamed if renamed.token in self._answered_on_the_forge else item
 
     @cached_property
+    def _answered(self) -> dict[str, tuple[str, ...]]:
+        """What each item's latest answer covers."""
+        answers = self._state.published | self._state.unpublished
+        return {item: answer.decision.covers for item, answer in answers.items()}
+
+    @cached_property
+    def _answers_by_posting(self) -> dict[str, list[tuple[str, tuple[str, ...]]]]:
+        answers = defaultdict(list)
+        for item, covers in self._answered.items():
+            answers[item.rpartition(":")[0]].append((item, covers))
+        return answers
+
+    @cached_property
     def _in_the_ledger(self) -> dict[str, list[str]]:
         """The ids of items, by the comment that their answer covers, or else their last listing."""
-        answers = self._state.published | self._state.unpublished
-        covers = self._state.shown | {item: answer.decision.covers for item, answer in answers.items()}
         items = defaultdict(list)
-        for item, comments in covers.items():
+        for item, comments in (self._state.shown | self._answered).items():
             if comments:
                 items[comments[0]].append(item)
         return items

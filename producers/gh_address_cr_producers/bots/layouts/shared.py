@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from gh_address_cr_producers.bots.rules import boilerplate, bold, fold, heading, text, unknown
+from gh_address_cr_producers.bots.rules import boilerplate, bold, fold, heading, marker, summary, text, unknown
 from gh_address_cr_producers.bots.tree import Part
 
 _PROMPT = (
@@ -26,6 +26,7 @@ RULES = (
         text(r"\[//\]: #"),
     ),
     boilerplate(text(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]$"), inside="outline"),
+    summary(text(r"\d+ findings?\.$").before(marker("gh-address-cr/1 finding"))),  # This tool, under another login.
     unknown(*COUNTED),
 )
 
