@@ -52,7 +52,7 @@ lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSetti
 lazy from gh_address_cr.plugins.context import Context
 lazy from gh_address_cr.plugins.history import GitHistory, ReadsHistory
 lazy from gh_address_cr.plugins.loading import Plugins
-lazy from gh_address_cr.plugins.producers import EarlierFinding, Producer, Reader, ReviewRequest, TakesOptions
+lazy from gh_address_cr.plugins.producers import EarlierFinding, Format, Producer, Reader, ReviewRequest, TakesOptions
 lazy from gh_address_cr.plugins.providers import (
     Diagnoses,
     FilesIssues,
@@ -146,6 +146,7 @@ __all__ = [
     "FilesIssues",
     "Finding",
     "FindsDestinations",
+    "Format",
     "GateReport",
     "GateRequest",
     "GateResult",
