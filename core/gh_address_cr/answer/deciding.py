@@ -11,6 +11,7 @@ from gh_address_cr.answer.validation import Run, run_validations
 from gh_address_cr.ledger.events import Decided, Finished, Revalidated
 from gh_address_cr.model.decisions import FIXES, Decision, Evidence, Proposal, Validation
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.kinds import clears_by_itself
 from gh_address_cr.policy.eligibility import check_proposal
 from gh_address_cr.policy.gate import settled_fixes
 from gh_address_cr.policy.replies import answer_key, marker_for, reply_text
@@ -120,11 +121,13 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
             if item_id in named:
                 raise bad_input("DUPLICATE_ANSWER", f"{proposal.item} is answered twice.", "Keep one answer.")
             named.add(item_id)
-            if not (item := view.by_id.get(item_id)):
-                deleted.append(item_id)
-            elif item.standing is Standing.FAILING:
-                check_proposal(item, proposal, runs=runs)
+            item = view.by_id.get(item_id)
+            if clears_by_itself(item_id) and not (item and item.advisory and proposal.word == "ack"):
+                if item:
+                    check_proposal(item, proposal, view.snapshot, runs=runs)
                 noted.append(item_id)
+            elif not item:
+                deleted.append(item_id)
             elif _is_repeat(item, proposal, view):
                 repeated.append(item_id)
             else:
@@ -143,7 +146,9 @@ def _decision(
     # What is public already needs only its ledger entry, and was checked by whoever posted it.
     is_rerun = has_reply(item, answer_key(item, proposal), covers)
     if not is_rerun:
-        check_proposal(item, proposal, runs=runs or any(v.kind == "verified" for v in proposal.validations))
+        check_proposal(
+            item, proposal, view.snapshot, runs=runs or any(v.kind == "verified" for v in proposal.validations)
+        )
     evidence = None
     if proposal.word in FIXES:
         is_local = item.finding is not None and item.thread is None

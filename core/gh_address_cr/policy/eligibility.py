@@ -6,6 +6,7 @@ from gh_address_cr.model.decisions import FIXES, Proposal
 from gh_address_cr.model.findings import SEVERITIES
 from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.policy.suggest import command
 from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, bad_input
 
 _RISKY = (
@@ -14,11 +15,16 @@ _RISKY = (
 _WORDING = "typo|spelling|grammar|documentation|docs|readme|comment|wording"
 
 
-def check_proposal(item: Item, proposal: Proposal, *, runs: bool) -> None:
+def check_proposal(item: Item, proposal: Proposal, snapshot: Snapshot, *, runs: bool) -> None:
     """*runs* says that we will run a validation ourselves."""
     word = proposal.word
-    if word == "ack":
-        return _check_ack(item)
+    if word == "ack" and (item.advisory or word in item.traits.words):
+        return _check_ack(item, snapshot)
+    if word not in item.traits.words:
+        failure = bad_input("WORD_NOT_ALLOWED", f"`{word}` does not clear {item.name}.", item.problem)
+        raise failure.but(command=item.command)
+    if item.traits.blocks_until == "gone":
+        return None  # Nothing is recorded or posted, so it needs no evidence.
     if not proposal.text.strip():
         needed = "what changed" if word in FIXES else "the question" if word == "ask" else "the reason"
         raise bad_input("MISSING_ANSWER_TEXT", f"`{word}` needs its text.", f"Write {needed} after `{word}:`.")
@@ -54,12 +60,18 @@ def may_ack(item: Item, snapshot: Snapshot) -> bool:
     return bool(answered) and not item.comments[-1].markers and not item.awaits_resolving(snapshot)
 
 
-def _check_ack(item: Item) -> None:
-    answered = item.thread and item.marker and item.marker.kind == "answer"
-    follows = answered and not item.comments[-1].markers
-    if not (item.advisory or item.unaccounted or follows or item.standing is Standing.SETTLED):
-        message = f"{item.name} needs an answer: `ack` is only for advisory items and follow-ups to an answer."
-        raise bad_input("ACK_NOT_ALLOWED", message, "Use fix, reject, clarify, defer or ask.")
+def _check_ack(item: Item, snapshot: Snapshot) -> None:
+    if may_ack(item, snapshot):
+        return
+    if item.standing is Standing.UNREAD:
+        failure = bad_input("ACK_NOT_ALLOWED", f"No listing has shown what {item.name} says.", "Read it first.")
+        raise failure.but(command=command(snapshot.change.target, "address", "--human"))
+    why = "`ack` is only for advisory items and follow-ups to an answer"
+    if item.marker and item.awaits_resolving(snapshot):
+        why = "its thread is open, and `ack` neither replies nor resolves"
+    raise bad_input(
+        "ACK_NOT_ALLOWED", f"{item.name} needs an answer: {why}.", "Use fix, reject, clarify, defer or ask."
+    )
 
 
 def _may_answer_again(item: Item, proposal: Proposal, runs: bool) -> bool:

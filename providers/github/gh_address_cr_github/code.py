@@ -34,7 +34,8 @@ def diff(client: Client, change: Change) -> Diff:
         raise client.failure(failures.INCOMPLETE, f"{change.target} was pushed to while its diff was being read.")
     files = tuple(map(changed_file, rows))
     text = "".join(map(_section, files))
-    return Diff(id=change.head, files=files, text=text, complete=len(files) >= now["changedFiles"])
+    # On a very large pull request the count is 0, and then nothing says that the list is whole.
+    return Diff(id=change.head, files=files, text=text, complete=len(files) == now["changedFiles"])
 
 
 def read_files(client: Client, repository: str, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
