@@ -32,6 +32,15 @@ def test_address_agrees_with_the_gate_on_checks_in_one_request(user):
     assert not user.twin.world.writes
 
 
+def test_ack_settles_one_run_of_a_check_that_is_not_required(user):
+    user.pull.checks.append(Check("style", "FAILURE"))
+    user.run("address").ok()
+    assert user.answer("K1 ack").ok().json["advisory"] == []
+    user.gate("--require-checks").fails(5, "FINAL_GATE_PR_CHECKS_NOT_GREEN")
+    user.pull.checks[:] = [Check("style", "FAILURE")]
+    assert user.gate().ok().json["advisory_items"] == ["check:style"]
+
+
 def test_a_proof_keeps_its_demands(user):
     user.pull.repo.required_checks = ["unit"]
     user.pull.repo.required_approvals = 1

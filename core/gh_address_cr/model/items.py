@@ -110,6 +110,8 @@ class Item:
     @property
     def coverage(self) -> tuple[str, ...]:
         """The comments that showing it now covers. Our replies at the end stay out, so that a rerun finds them."""
+        if self.check:
+            return (f"{self.commit}:{self.check.id}",)  # This attempt, on this head.
         theirs = [index for index, comment in enumerate(self.comments) if self.reopened or not comment.markers]
         shown = self.comments[: theirs[-1] + 1] if theirs else ()
         names = [name for comment in shown for name in (comment.id, wording(comment))]

@@ -21,7 +21,10 @@ class Provider(Protocol):
         """
 
     def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
-        """Read the pull request afresh, whole. *files* adds the changed files, and *rules* the required checks."""
+        """Read the pull request afresh, whole. *files* adds the changed files.
+
+        *rules* asks for the required checks and the merge state even where they cost further requests.
+        """
 
     def diff(self, snapshot: Snapshot) -> Diff:
         """The change at the snapshot's head."""

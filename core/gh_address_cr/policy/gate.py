@@ -50,7 +50,7 @@ def as_demanded(items: Iterable[Item], demands: Demands) -> Iterator[Item]:
         if not item.check:
             yield item
         elif demands.checks != "none":
-            yield attrs.evolve(item, advisory=False) if demands.checks == "all" else item
+            yield attrs.evolve(item, advisory=False, standing=Standing.FAILING) if demands.checks == "all" else item
 
 
 def settled_fixes(items: Sequence[Item]) -> Iterator[Item]:

@@ -23,10 +23,18 @@ def obstacles(snapshot: Snapshot) -> Iterator[Item]:
             command=update_command(snapshot.merge.remote, snapshot.change.base_ref),
         )
     alike: Counter[str] = Counter()
-    for check in (check for check in snapshot.checks.runs if check.failed):
+    failed = (check for check in snapshot.checks.runs if check.failed)
+    for check in sorted(failed, key=lambda check: not check.required):
         alike[check.name] += 1  # One name can run under several workflows or events.
         name = KINDS["check"].id(check.name if alike[check.name] == 1 else f"{check.name}:{alike[check.name]}")
-        yield Item(id=name, kind="check", advisory=not check.required, check=check, problem=_failure(check))
+        yield Item(
+            id=name,
+            kind="check",
+            advisory=not check.required,
+            commit=snapshot.change.head,
+            check=check,
+            problem=_failure(check),
+        )
 
 
 def _against_base(merge: MergeState, base: str) -> str:

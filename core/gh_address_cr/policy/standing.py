@@ -26,7 +26,7 @@ def judge(items: Iterable[Item], snapshot: Snapshot, state: State) -> tuple[Item
     for item in items:
         answer = state.answer(item.id)
         if item.traits.blocks_until == "gone":
-            judged.append(attrs.evolve(item, alias=state.aliases.get(item.id), standing=Standing.FAILING))
+            judged.append(_judge_obstacle(attrs.evolve(item, alias=state.aliases.get(item.id)), answer))
         elif item.finding and not item.thread:
             judged.append(attrs.evolve(item, answer=answer, standing=Standing.SETTLED) if answer else item)
         else:
@@ -46,6 +46,13 @@ def has_reply(item: Item, key: str, covers: Collection[str]) -> bool:
         return item.marker is not None and item.marker.key == key
     signed = (comment for comment in item.comments if comment.markers and comment.id not in covers)
     return any(marker.key == key for comment in signed for marker in comment.markers)
+
+
+def _judge_obstacle(item: Item, answer: Answer | None) -> Item:
+    """Only the failure of a check that is not required can be acked."""
+    if answer and item.advisory and answer.decision.covers == item.coverage:
+        return attrs.evolve(item, answer=answer, standing=Standing.SETTLED)
+    return attrs.evolve(item, standing=Standing.FAILING)
 
 
 def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], snapshot: Snapshot, state: State) -> Item:
