@@ -167,7 +167,7 @@ error: aborting due to 1 previous error
     ),
     (
         "bandit",
-        ">> Issue: [B602:shell] Unsafe.\n   Severity: High   Confidence: High\n   Location: a.py:4:2",
+        ">> Issue: [B602:shell] Unsafe.\n   Severity: High   Confidence: High\n   Location: a.py:4:2\n" + "-" * 50,
         ["a.py:4 high B602"],
     ),
     ("terraform", '╷\n│ Error: Bad argument\n│\n│   on a.tf line 3, in resource "x":\n╵', ["a.tf:3 error -"]),
@@ -238,15 +238,16 @@ Test Suites: 1 failed, 1 total
     ),
     ("node-test", "✖ failing tests:\n\ntest at a.test.js:2:1\n✖ adds (1.5ms)\n  Error: no", ["a.test.js:2 error -"]),
     (
-        "numbered-tests",
+        "mocha",
         "  1) adds\n\n  1 failing\n\n  1) adds:\n     Error: no\n      at Context.<anonymous> (test/a.js:3:9)",
         ["test/a.js:3 error -"],
     ),
     (
-        "numbered-tests",
+        "mocha",
         "Failures:\n\n  1) Cart adds\n     # ./a_spec.rb:5:in 'block'\nFinished in 1s",
         ["a_spec.rb:5 error -"],
     ),
+    ("phpunit", "There was 1 failure:\n\n1) ATest::adds\nNo.\n\nATest.php:9\n\nFAILURES!", ["ATest.php:9 error -"]),
     (
         "surefire",
         """[ERROR] Tests run: 1, Failures: 1, Errors: 0, Skipped: 0, Time elapsed: 0.1 s <<< FAILURE! -- in shop.ATest
@@ -266,7 +267,7 @@ Test Suites: 1 failed, 1 total
     ),
     (
         "dotnet-test",
-        "  Failed Shop.Adds [3 ms]\n  Error Message:\n   No\n     at Shop.Adds() in /ci/src/A.cs:line 8",
+        "  Failed Shop.Adds [3 ms]\n  Error Message:\n   No\n     at Shop.Adds() in /ci/src/A.cs:line 8\nFailed!  - Failed: 1",
         ["src/A.cs:8 error -"],
     ),
 ]

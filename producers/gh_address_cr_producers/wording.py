@@ -11,4 +11,5 @@ def title_and_body(message: str, rule: str = "") -> tuple[str, str]:
     first, _, rest = message.partition("\n")
     if len(first) > _TITLE_LENGTH:
         first, rest = excerpt(first, _TITLE_LENGTH), message
-    return ": ".join(filter(None, (rule, first.strip()))), rest.strip()
+    first = first.strip()
+    return f"{rule}: {first}" if rule and first else rule or first, rest.strip()

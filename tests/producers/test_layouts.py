@@ -8,13 +8,13 @@ import sys
 from contextlib import suppress
 
 import pytest
-from layout_samples import FILES, SAMPLES, TEXT
 
 from gh_address_cr.api import Failure, Finding, Report
 from gh_address_cr.policy.identity import identify
 from gh_address_cr_producers.formats import format_names, parse, text
 from gh_address_cr_producers.formats.records import json_reports, xml_reports
 from harness import ROOT
+from layout_samples import FILES, SAMPLES, TEXT
 
 ROWS = (*text.LAYOUTS, text.FILES, *json_reports.SHAPES.values(), *xml_reports.SHAPES.values())
 ONE = "a.py:1:1: E1 wrong\n"
@@ -270,6 +270,11 @@ def test_a_finding_put_after_any_log_is_read_or_owned_up_to(project):
         with suppress(Failure):
             report = project.report("\n".join([*log, "", "z.py:77:1: Z999 planted"]))
             assert report.incomplete or any("planted" in found.title + found.body for found in report.findings), log
+
+
+@pytest.mark.parametrize("sample", [sample for _, sample, _ in TEXT], ids=[name for name, _, _ in TEXT])
+def test_a_finished_log_does_not_swallow_the_next_tools(project, sample):
+    assert described(project.report(f"{sample}\n\n{ONE}"))[-1] == "a.py:1 - -"
 
 
 def test_a_damaged_sample_never_crashes(project):

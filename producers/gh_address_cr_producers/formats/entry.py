@@ -28,10 +28,10 @@ class Entry:
     details: list[str] = attrs.Factory(list)  # Other places, hints and traces. They vary, so no id depends on them.
 
     def finding(self, tree: Tree) -> Finding:
-        message = "\n".join([self.message, *self.notes])
+        message = "\n".join([self.message, *self.notes]) if self.notes else self.message
         known_title, known_body = title, body = title_and_body(message)
         if self.rule not in title:
-            title, body = title_and_body(message, self.rule)
+            title = f"{self.rule}: {title}" if title else self.rule
         if self.known_as is not None and self.known_as != self.message:
             known_title, known_body = title_and_body("\n".join([self.known_as, *self.notes]))
         if self.details:

@@ -38,6 +38,8 @@ def ruff(result: Node, path: str, tree: Tree) -> Suggestion | None:
 
 
 def shellcheck(result: Node, path: str, tree: Tree) -> Suggestion | None:
+    if not result.first("fix"):
+        return None
     edits = _edits(result.all("fix.replacements"), ("line", "column", "endLine", "endColumn"), "replacement")
     fix = suggest(tree, path, edits, "utf-32-le")
     counts_tab_stops = result.parent is None  # `json` does, and `json1` does not.

@@ -1,4 +1,7 @@
-"""The tools that write JSON of their own."""
+"""The tools that write JSON of their own.
+
+A finding's id depends on the lines that it spans, so giving a row an `end_line` renames what users have stored.
+"""
 
 from gh_address_cr.api import Finding
 from gh_address_cr_producers.formats.entry import Entry
@@ -52,7 +55,6 @@ def _shellcheck(name: str, tools: str, signs: tuple[str, ...], results: str) -> 
         signs=signs,
         results=results,
         path="file",
-        end_line="endLine",
         level="level",
         rule="code",
         fix=fixes.shellcheck,
@@ -126,7 +128,6 @@ JSON_SHAPES = (
         tools="`pylint -f json`",
         signs=("message-id", "symbol", "path", "line"),
         path="path",
-        end_line="endLine",
         level="type",
         rule="symbol",
     ),

@@ -25,19 +25,23 @@ class Node:
             yield from self._walk(steps)
 
     def first(self, selector: str) -> Any:
-        if not selector or not isinstance(self.value, dict):
-            return None
-        if isinstance(value := self.value.get(selector), str | int) and value != "":
-            return value  # The usual case, and many times quicker.
+        key, is_in_parent = _plain_key(selector)
+        if key is not None:  # The usual case, and many times quicker.
+            holder = self.parent.value if is_in_parent and self.parent else self.value
+            value = holder.get(key) if type(holder) is dict else None
+            if type(value) is not list:
+                return None if value == "" else value
         return next((node.value for node in self.all(selector) if node.value != ""), None)
 
     def text(self, selector: str) -> str:
         value = self.first(selector)
-        return str(value) if isinstance(value, int) else get({selector: value}, selector, str)
+        if type(value) is str:
+            return value
+        return str(value) if type(value) is int else get({selector: value}, selector, str)
 
     def number(self, selector: str) -> int | None:
         value = self.first(selector)
-        return None if value in (-1, "-1", "undefined") else number({selector: value}, selector)
+        return None if value in (None, -1, "-1", "undefined") else number({selector: value}, selector)
 
     def _walk(self, steps: tuple[str, ...]) -> Iterator[Node]:
         if not steps:
@@ -58,6 +62,13 @@ class Node:
                 members = value if isinstance(value, list) else [value]
                 nodes = (Node(member, self, key) for member in members if member is not None)
                 yield from (node for node in nodes if not flag or node.first(flag) not in (None, False, "false"))
+
+
+@cache
+def _plain_key(selector: str) -> tuple[str | None, bool]:
+    """The key of a selector that is only `key` or `^.key`, and whether it is the second."""
+    key = selector.removeprefix("^.")
+    return (key if set(key).isdisjoint(".|*$?") else None), key != selector
 
 
 @cache

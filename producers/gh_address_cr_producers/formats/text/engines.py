@@ -71,25 +71,24 @@ class LineEngine:
         found = self._finding(self._log.rows[index].lstrip())
         if not found:
             return None
-        groups: Groups = found.groupdict()
-        tag = self._log.tags.get(index)
-        if self._layout.tags and tag not in self._layout.tags:
+        layout, tag = self._layout, self._log.tags.get(index)
+        if layout.tags and tag not in layout.tags:
             return None
-        if self._layout.heading:
+        groups = found.groupdict()
+        if layout.heading:
             if not (heading := self._heading_above(index)):
                 return None
-            groups = {**heading, **groups}
-        if self._layout.says:
-            groups = {**groups, "message": self._layout.says}
-        if self._layout.names_a_class:
-            named = groups["path"] or ""
-            return Taken(
-                [entry_of({**groups, "path": self._tree.file_of(named) or self._tree.completed(named)}, tag)], index + 1
-            )
-        path, has_column = groups.get("path"), bool(groups.get("column")) and not self._layout.heading
-        if (path and not self._names_a_file(path, has_column)) or _FRAME.match(groups.get("message") or ""):
+            groups |= heading
+        if layout.says:
+            groups["message"] = layout.says
+        path = groups.get("path")
+        if path and layout.names_a_class:
+            groups["path"] = self._tree.file_of(path) or self._tree.completed(path)
+        elif path and not self._names_a_file(path, bool(groups.get("column")) and not layout.heading):
             return None
-        return Taken([entry_of(groups, tag)], index + 1, self._layout.repeats)
+        if _FRAME.match(groups.get("message") or ""):
+            return None
+        return Taken([entry_of(groups, tag)], index + 1, layout.repeats)
 
     def _heading_above(self, index: int) -> Groups | None:
         above = (self._log.rows[each] for each in range(index - 1, self._searched - 1, -1))

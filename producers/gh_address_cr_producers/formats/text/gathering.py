@@ -1,6 +1,7 @@
 """Joins notes and continued rows to their finding, and drops what a build tool says twice."""
 
 import re
+from operator import attrgetter
 
 from gh_address_cr_producers.formats.entry import Entry
 from gh_address_cr_producers.formats.fields import MAX_FINDINGS, too_many
@@ -15,6 +16,8 @@ _POINTS_BACK = re.compile(rf"\bhere\b|{_HINT.pattern}")
 _RECAP = re.compile(r"BUILD FAILURE|\* What went wrong:|Summary of all failing tests|Build (?:FAILED|succeeded)")
 _UNDERLINE = re.compile(r"\s*+[\^~][\^~ ]*+$")
 _LIKE_A_ROW_OF_ITS_OWN = re.compile(r"\s++(?:--> |\d+:\d+\s)")
+_CORRECTED = ("[Corrected] ", "[Todo] ")
+_gist = attrgetter("path", "line", "column", "rule", "message")
 
 
 class Gathering:
@@ -23,10 +26,12 @@ class Gathering:
         self.unreported = 0  # Corrected or repeated. A tool's own count includes them.
         self.others: list[int] = []  # The rows that belong to no finding.
         self._log, self._joins_notes = log, joins_notes
-        self._seen: set[object] = set()
+        self._known: set[object] = set()  # Filled only when a repeat is possible.
+        self._known_count = 0
         self._in_recap = False
         self._last: Entry | None = None
         self._indent = 0  # Of the last finding.
+        self._has_strayed = False  # A note of it was about another place, so the rest are a path through the code.
         self._start = -2  # The row that it was read from.
         self._is_open = False  # Nothing but its own rows has come since.
         self._wrapped: list[str] | None = None  # The rows straight after it: `mypy --pretty` wraps its messages.
@@ -37,7 +42,8 @@ class Gathering:
         if not rows[index]:
             self._wrapped = None
             return True
-        if index == self._start + 1 and self._is_underlined(index):
+        is_source = index == self._start + 1 and self._is_underlined(index)
+        if is_source and self._last and not rows[index].startswith(f"{self._last.path}:"):
             self._wrapped = None
             return True
         return False
@@ -52,7 +58,7 @@ class Gathering:
                 self._join(entry, self._last, row)
             else:
                 self._keep(entry, taken.repeats)
-                self._last, self._indent = entry, indent
+                self._last, self._indent, self._has_strayed = entry, indent, False
                 self._wrapped = None if ends_in_a_rule(entry.message) else []
         self._is_open = taken.end == index + 1
         self._start = index if self._is_open else -2
@@ -84,7 +90,8 @@ class Gathering:
         return indent > self._indent and bool(rows[index - 1]) and not _LIKE_A_ROW_OF_ITS_OWN.match(rows[index])
 
     def _is_underlined(self, index: int) -> bool:
-        return any(map(_UNDERLINE.match, self._log.rows[index + 1 : index + 2]))
+        below = self._log.rows[index + 1] if index + 1 < len(self._log.rows) else ""
+        return below.endswith(("^", "~")) and bool(_UNDERLINE.match(below))
 
     def _is_note(self, entry: Entry, last: Entry, indent: int) -> bool:
         """A note that names a rule, as ShellCheck's do, is a finding of its own. So is mypy's on another line."""
@@ -97,17 +104,21 @@ class Gathering:
 
     def _join(self, note: Entry, entry: Entry, row: str) -> None:
         is_here = (note.path, note.line, note.column) == (entry.path, entry.line, entry.column)
-        if is_here and note.level == "note" and not _HINT.match(note.message):
+        self._has_strayed = self._has_strayed or not is_here
+        if note.level == "note" and not (self._has_strayed or _HINT.match(note.message)):
             entry.notes.append(note.message)
         else:
             entry.details += [row.strip(), *note.details]
 
     def _keep(self, entry: Entry, repeats: bool) -> None:
-        key = (entry.path, entry.line, entry.column, entry.rule, entry.message)
-        if entry.message.startswith(("[Corrected] ", "[Todo] ")) or ((repeats or self._in_recap) and key in self._seen):
+        if entry.message.startswith(_CORRECTED) or ((repeats or self._in_recap) and self._is_known(entry)):
             self.unreported += 1
             return
-        self._seen.add(key)
         self.entries.append(entry)
         if len(self.entries) > MAX_FINDINGS:
             raise too_many()
+
+    def _is_known(self, entry: Entry) -> bool:
+        self._known.update(map(_gist, self.entries[self._known_count :]))
+        self._known_count = len(self.entries)
+        return _gist(entry) in self._known

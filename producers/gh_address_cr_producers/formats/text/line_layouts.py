@@ -71,7 +71,7 @@ LINES = (
     ),
     Line(
         name="kotlin",
-        cues=("e: ", "w: ", "vet: ", "rror", "arn", "ERROR", "WARN", "INFO", "nfo"),
+        cues=("e: ", "w: ", "vet: ", "rror", "arn", "nfo", "ERROR", "WARN", "INFO"),
         finding=rf"{_LEVEL_FIRST}{PLACE}:?\s++{MESSAGE}",
     ),
     Line(
