@@ -80,6 +80,14 @@ def test_a_finding_repeats_a_thread_of_its_title_at_its_lines(line, words, liste
     assert sum("Check the status" in text for text in texts(threads=(opened,), reviews=(review(body),))) == listed
 
 
+@pytest.mark.parametrize("tags", ["", " <code>🐞 Bug</code> <code>High</code>"])
+def test_qodos_comment_repeats_its_thread_under_another_number(tags):
+    qodo = "qodo-code-review[bot]"
+    opened = thread(comment(f"7\\. The fan ignores `stop`{tags}", qodo, "9"), path="lib/oven.rb", line=9)
+    listed = texts(threads=(opened,), comments=(comment(posting("qodo-comment"), qodo),))
+    assert listed == ["The fan ignores `stop`", "Prompt for a recipe is unescaped"]
+
+
 def test_a_later_posting_repeats_a_finding_that_has_moved_but_not_one_with_other_words():
     first = comment(outside(("Leak", 3, "The fan."), ("Leak", 9, "The fan.")), GREPTILE)
     second = comment(outside(("Leak", 20, "The fan."), ("Leak", 30, "The door.")), GREPTILE, "2")

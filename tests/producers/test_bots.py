@@ -218,6 +218,27 @@ def test_a_paths_underscores_and_brackets_are_no_markup(name):
     assert read(name, POSTINGS[name].replace("src/db.py", path)).findings[0].path == path
 
 
+@pytest.mark.parametrize(
+    ("bot", "body"),
+    [
+        ("codex", "You have reached your Codex usage limits for code reviews."),
+        ("codex", "Codex Review: Didn't find any major issues. Nice.\n\n**Reviewed commit:** `0a1b2c3`"),
+        ("sourcery", "Sorry @baker, you have reached your weekly rate limit.\n\nPlease try again later."),
+        ("sourcery", "### Sourcery assessment\n\n**Approved.**"),
+        ("copilot", "Copilot encountered an error and was unable to review this pull request."),
+        ("copilot", "## Pull request overview\n\nAdds a timer.\n\n### Key changes\n\n- A fan."),
+        ("devin", "## ✅ Devin Review: No Issues Found\n\nDevin Review analyzed this PR and found no bugs to report."),
+        ("bugbot", "<!-- BUGBOT_REVIEW -->\n✅ Bugbot reviewed your changes and found no new issues!"),
+        ("gemini", "## Summary of Changes\n\nAdds a timer.\n\n### Highlights\n\n* A fan."),
+        ("qodo", "<h3>PR Summary by Qodo</h3>\n\n<details><summary>Files changed (2)</summary>\n\nTwo.\n</details>"),
+        ("coderabbit", "<details><summary>✅ Actions performed</summary>\n\nReview triggered.\n</details>"),
+    ],
+)
+def test_a_summary_or_notice_asks_for_nothing(bot, body):
+    reading = read(f"{bot}-comment", body)
+    assert reading.summary_only and not reading.findings
+
+
 def test_a_notice_that_is_never_closed_still_asks_for_nothing():
     body = "<!-- This is an auto-generated comment: rate limited by coderabbit.ai -->\n\n> [!WARNING]\n> ## Wait a bit"
     assert read("coderabbit-comment", body).summary_only

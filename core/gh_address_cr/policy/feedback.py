@@ -34,22 +34,16 @@ def gather(snapshot: Snapshot, state: State, readers: Readers) -> Feedback:
     for finding in state.findings.values():
         if finding.id not in items:
             items[finding.id] = _finding(finding, state)
-    postings, points, folded = Postings(snapshot, state), list[Point](), 0
+    postings = Postings(snapshot, state)
+    points: list[Point] = []
+    folded = 0
     for whole, has_threads in _off_threads(snapshot):
-        [comment] = whole.comments
-        reading = _read(comment, "review" if whole.kind == "review" else "comment", readers)
-        inside = list(postings.findings(whole, reading)) if reading else []
-        text = unaccounted_text(comment, reading) if reading else comment.body
-        if whole.requests_changes:
-            # With no words of its own, a request for changes is carried by its threads or findings, if it has any.
-            if text.strip() or not (has_threads or inside):
-                items[whole.id] = _saying(whole, text.strip() or comment.body)
-        elif reading:
-            inside += postings.rest(whole, reading)
-        elif text.strip():
-            items[whole.id] = whole
+        kept, inside = _split(whole, has_threads, postings, readers)
         points += inside
-        folded += bool(comment.body.strip()) and not inside and whole.id not in items
+        if kept:
+            items[kept.id] = kept
+        elif not inside and whole.text.strip():
+            folded += 1
     points += _in_the_description(snapshot, postings, readers)
     return Feedback([*items.values(), *once_each(points, threads)], folded)
 
@@ -156,6 +150,20 @@ def _off_threads(snapshot: Snapshot) -> Iterator[tuple[Item, bool]]:
     for comment in snapshot.comments:
         if not _is_the_tools(comment, author):
             yield _whole("comment", comment), False
+
+
+def _split(whole: Item, has_threads: bool, postings: Postings, readers: Readers) -> tuple[Item | None, list[Point]]:
+    """A person's words or a request for changes as one item, and the points that a bot makes."""
+    [comment] = whole.comments
+    reading = _read(comment, "review" if whole.kind == "review" else "comment", readers)
+    inside = list(postings.findings(whole, reading)) if reading else []
+    text = (unaccounted_text(comment, reading) if reading else comment.body).strip()
+    if whole.requests_changes:
+        is_carried = not text and (has_threads or inside)  # With no words of its own, they speak for it.
+        return None if is_carried else _saying(whole, text if reading and text else comment.body), inside
+    if reading:
+        return None, [*inside, *postings.rest(whole, reading)]
+    return whole if text else None, []
 
 
 def _in_the_description(snapshot: Snapshot, postings: Postings, readers: Readers) -> Iterator[Point]:

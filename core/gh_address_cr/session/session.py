@@ -120,7 +120,7 @@ class Session:
             self.ledger.record(*events)
             view = self.view()
         self.snapshot = attrs.evolve(view.snapshot, notes=(*view.snapshot.notes, *upkeep.notes()))
-        return View(self.snapshot, view.state, view.items)
+        return attrs.evolve(view, snapshot=self.snapshot)
 
     def comparer(self, snapshot: Snapshot) -> Comparer:
         """It remembers what it has read for as long as the commits stay the same."""

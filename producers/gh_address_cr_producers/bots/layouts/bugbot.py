@@ -31,6 +31,9 @@ LAYOUT = Layout(
             text(r"Bugbot (?:couldn.t run|is paused|free trial)|This PR is being reviewed by Cursor Bugbot").until(),
             text("Cursor Agent can help with this pull request").until(),
         ),
-        summary(text(r"(?:Cursor )?Bugbot (?:has )?reviewed your changes.{0,40} found (?:no|\d+) [\w ]{1,30}[.!]?$")),
+        summary(
+            text(r"(?:Cursor )?Bugbot (?:has )?reviewed your changes.{0,40} found (?:no|\d+) [\w ]{1,30}[.!]?$"),
+            text(r"There (?:is|are) \d+ total unresolved issues? \(including [\w ]{1,40}\)\.$"),
+        ),
     ]
 )

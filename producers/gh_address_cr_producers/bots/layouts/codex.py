@@ -23,7 +23,11 @@ LAYOUT = Layout(
         finding(text(_LINK).before(text(_BADGE))),
         detail(text(_BADGE)),
         boilerplate(fold("About Codex")),
-        notice(text(r".{0,60}\busage limits|To use Codex here|Codex Review: Something went wrong").until(text(_LINK))),
+        notice(
+            text(
+                r".{0,20}(?:reached|Codex) .{0,40}usage limits|To use Codex here|Codex Review: Something went wrong"
+            ).until(text(_LINK))
+        ),
         unknown(text(r".{0,200}!\[P[0-3] Badge\]").until(heading())),
         summary(
             marker("codex-pull-request-review-summary").until(),

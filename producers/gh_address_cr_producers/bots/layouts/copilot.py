@@ -25,8 +25,9 @@ _SUPPRESSED = rf"(?:Comments suppressed due to low confidence|Suppressed comment
 _STATISTICS = r"(?:Review effort(?: level)?|Files reviewed|Comments generated):"
 _THREADS = r"Findings:(?: None|[ \d·,]|!\[[^\]]*\])*$|(?:No|\d+) open (?:issues?|findings?)\W*$"
 _VERDICT = "Needs a closer look|Changes recommended|Not ready to approve|Human review recommended"
-_TIP = r"💡|Tip\b|.{0,200}\bsurvey\b|Get a fresh assessment|Once you.ve addressed the issues"
-_AFTER_THE_SENTENCE = (text(_STATISTICS), text(_THREADS), text(_TIP), fold(), heading(), divider())
+_AGAIN = "Get a fresh assessment|Once you.ve addressed the issues"
+_TIP = r"💡|Tip\b|.{0,200}\bsurvey\b"
+_AFTER_THE_SENTENCE = (text(_STATISTICS), text(_THREADS), text(_AGAIN), fold(), heading(), divider())
 
 LAYOUT = Layout(
     [
@@ -75,7 +76,7 @@ LAYOUT = Layout(
         boilerplate(
             text(_STATISTICS),
             bullet(_STATISTICS),
-            text("Get a fresh assessment|Once you.ve addressed the issues|Tip: (?:Copilot|Leave feedback|If you use)"),
+            text(f"{_AGAIN}|Tip: (?:Copilot|Leave feedback|If you use)"),
         ),
         boilerplate(
             divider().before(text(_TIP), text().linking("")).until(fold(), heading(), divider()), inside="outline"

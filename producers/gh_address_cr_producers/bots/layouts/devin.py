@@ -9,7 +9,6 @@ LAYOUT = Layout(
         notice(
             text(r"Newer findings are available below\..{0,120}presented here\.$"),
             text(r"This report is out of date\..{0,80}on this PR\.$"),
-            text(r"View (?:in Devin Review to see \d+ additional \w+|\d+ additional \w+ in Devin Review)\.$"),
             heading("Devin AI Engineer$").until(),
         ),
         summary(

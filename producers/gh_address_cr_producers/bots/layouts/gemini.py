@@ -4,6 +4,7 @@ from gh_address_cr_producers.bots.rules import (
     LINES,
     PATH,
     Layout,
+    bullet,
     detail,
     finding,
     fold,
@@ -27,6 +28,6 @@ LAYOUT = Layout(
             fold("Using Gemini Code Assist"),
         ),
         unknown(text(_BADGE).until(heading())),
-        summary(heading("Code Review$|Summary of Changes").until()),
+        summary(heading("Code Review$").until(heading(), bullet(), fold()), heading("Summary of Changes").until()),
     ]
 )

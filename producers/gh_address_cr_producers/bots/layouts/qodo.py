@@ -20,8 +20,8 @@ from gh_address_cr_producers.bots.rules import (
 )
 
 _BADGE = r"!\[(?P<level>Action required|(?:Remediation|Review) recommended|Informational|Advisory comments|Optional)\]$"
-# The tags after a title, such as its kind, each open with a sign.
-_NUMBERED = rf"\d{{1,4}}\. +{TITLE}(?: +`[^\x00-\x7f][^`]{{0,60}}`){{0,8}}$"
+# The first of the tags after a title, such as its kind, opens with a sign.
+_NUMBERED = rf"\d{{1,4}}\. +{TITLE}(?: +`[^\x00-\x7f][^`]{{0,60}}`(?: +`[^`]{{1,60}}`){{0,8}})?$"
 _CLEAN = "Estimated effort|Score|PR contains tests|No (?:relevant tests|security concerns|major issues|TODO|multiple)"
 
 LAYOUT = Layout(
@@ -32,7 +32,7 @@ LAYOUT = Layout(
         finding(fold(_NUMBERED)),
         detail(
             text(_BADGE),
-            text(rf"(?=.*`[^\x00-\x7f]){_NUMBERED}"),
+            text(_NUMBERED),
             fold("(?:Description|Code)$"),
         ),
         detail(text(rf"`{PATH}\[[LR]?{LINES}\]`$"), inside="finding"),

@@ -34,7 +34,7 @@ LAYOUT = Layout(
         boilerplate(divider(r"\*\*\*").until(), inside="outline"),
         notice(
             text(r"Sorry\b.{0,200}(?:rate limit|review limit|review budget|unable to review)").until(),
-            text(r".{0,100}\bweekly rate limit").until(),
+            text(r".{0,100}\byour weekly rate limit").until(),
             text(r"Your private repo does not have access to Sourcery").until(),
         ),
         summary(
