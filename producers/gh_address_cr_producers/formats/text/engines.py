@@ -127,6 +127,9 @@ class BlockEngine:
                 return None
             groups, last = {**groups, **placed[0]}, placed[1]
         end = next((each for each in range(last + 1, len(rows)) if self._until(rows[each])), len(rows))
+        if layout.is_silent and end == len(rows):
+            self._start = end  # It was cut short, so it could hide anything. No later one ends either.
+            return None
         if layout.is_silent:
             return Taken([], end)
         inside = rows[index + 1 : max(last, index + 1)] + rows[last + 1 : end]
