@@ -6,7 +6,7 @@ lazy from gh_address_cr_producers.ai.instructions import read_base_rules
 lazy from gh_address_cr_producers.ai.models import Endpoint, endpoints
 lazy from gh_address_cr_producers.ai.outgoing import safe_text
 lazy from gh_address_cr_producers.ai.settings import Bounds
-lazy from gh_address_cr_producers.ai.shell_tools import shell_tools
+lazy from gh_address_cr_producers.ai.shell import shell_tools
 lazy from gh_address_cr_producers.ai.triaging import triage
 lazy from gh_address_cr_producers.ai.workspace import Workspace, prepare_workspace
 

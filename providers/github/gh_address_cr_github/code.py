@@ -58,6 +58,8 @@ def export(client: Client, repository: str, commit: str, folder: Path) -> None:
         f"http.{url}.extraHeader": f"Authorization: Basic {credentials}",
         "http.followRedirects": "false",
         "credential.helper": "",
+        "http.lowSpeedLimit": "1",  # A transfer that has stalled ends after a minute.
+        "http.lowSpeedTime": "60",
     }
     env = {"GIT_SSL_CAINFO": client.server.certificates} if client.server.certificates else {}
     with tempfile.TemporaryDirectory() as scratch:

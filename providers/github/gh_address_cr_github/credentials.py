@@ -71,7 +71,7 @@ class Tokens:
         now, app_id = int(time.time()), self._credentials.app_id
         claims = {"iat": now - 60, "exp": now + 540, "iss": app_id}
         try:
-            signed = jwt.encode(claims, self._credentials.private_key(), "RS256")
+            signed = jwt.encode(claims, jwt.Key.load(self._credentials.private_key(), "RS256"), "RS256")
         except jwt.PyJWTError, ValueError, TypeError, AttributeError:
             raise Failure(
                 "CREDENTIAL_UNUSABLE",

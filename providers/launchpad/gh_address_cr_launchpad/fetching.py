@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
+from weakref import WeakValueDictionary
 
 from gh_address_cr.api import Checkout, Commit, Failure, FailureKind, GitHistory, Snapshot, Target
 from gh_address_cr_launchpad.client import Client
@@ -25,6 +26,7 @@ class Fetcher:
         self._client = client
         self._proposals = proposals
         self._kept: dict[str, TemporaryDirectory[str]] = {}
+        self._turns: WeakValueDictionary[str, Lock] = WeakValueDictionary()
         self._lock = Lock()
 
     @contextmanager
@@ -35,11 +37,15 @@ class Fetcher:
                 yield Checkout(Path(folder))
             return
         with self._lock:
-            scratch = self._kept.pop(commit, None) or self._fetch(target, commit, "--depth=1")
-            self._kept[commit] = scratch
-            if len(self._kept) > _KEPT_COMMITS:
-                self._kept.pop(next(iter(self._kept))).cleanup()
-            yield Checkout(Path(scratch.name))
+            turn = self._turns.setdefault(commit, Lock())
+        with turn:  # Only readers of the same commit wait for a fetch that stalls.
+            with self._lock:
+                kept = self._kept.pop(commit, None)
+            scratch = kept or self._fetch(target, commit, "--depth=1")
+            try:
+                yield Checkout(Path(scratch.name))
+            finally:
+                self._keep(commit, scratch)
 
     def commit_paths(self, target: Target, commit: str) -> list[str]:
         with self._fetch(target, commit, "--depth=2", "--filter=blob:none") as folder:
@@ -54,6 +60,12 @@ class Fetcher:
             if failure.kind is not FailureKind.UNSUPPORTED:
                 raise
             return ()
+
+    def _keep(self, commit: str, scratch: TemporaryDirectory[str]) -> None:
+        with self._lock:
+            self._kept[commit] = scratch
+            if len(self._kept) > _KEPT_COMMITS:
+                self._kept.pop(next(iter(self._kept))).cleanup()
 
     def _fetch(self, target: Target, commit: str, *flags: str) -> TemporaryDirectory[str]:
         proposal = self._proposals.entry(target)
@@ -70,6 +82,9 @@ class Fetcher:
                     repository.run("config", "remote.origin.url", url, env=env)
                     repository.run("fetch", "--quiet", "--no-tags", *flags, "origin", wanted, env=env, config=_SETTINGS)
                 except Failure as failure:
+                    if failure.kind in (FailureKind.CANCELLED, FailureKind.TIMED_OUT):
+                        scratch.cleanup()
+                        raise
                     reasons.append(failure.message.partition(f"{scratch.name}: ")[2])
                 else:
                     return scratch

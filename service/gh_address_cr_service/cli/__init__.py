@@ -1,7 +1,5 @@
 """What the service's commands share. `--help` imports them all, so they import the service only when they run."""
 
-import re
-import time
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -56,12 +54,3 @@ def columns(rows: Sequence[Sequence[object]]) -> str:
     cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in cells)
-
-
-def json_number(number: str) -> int | str:
-    """A pull request's number is any text, and in JSON an integer where it is just that."""
-    return int(number) if re.fullmatch("[1-9][0-9]{0,14}", number) else number
-
-
-def moment(seconds: float) -> str | None:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds)) if seconds else None

@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
-from gh_address_cr_service.cli import columns, moment, open_service, service_options
+from gh_address_cr_service.cli import columns, open_service, service_options
+from gh_address_cr_service.json_values import moment
 lazy from gh_address_cr.api import Failure, PlainComposer, place_text
 lazy from gh_address_cr_service.service import Service
 lazy from gh_address_cr_service.tasks.flow import accept_task, cancel_task, create_task, run_task

@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
-from gh_address_cr_service.cli import columns, json_number, moment, open_service, service_options
+from gh_address_cr_service.cli import columns, open_service, service_options
+from gh_address_cr_service.json_values import json_number, moment
 lazy from gh_address_cr_service.config import Config
 lazy from gh_address_cr_service.watch.states import Pull, RepositoryState, watch_states
 lazy from gh_address_cr_service.worker import CANNOT_WORK, Worker, leave, stop_on_signals

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gh_address_cr_service.cli import json_number, moment
+from gh_address_cr_service.json_values import json_number, moment
 from gh_address_cr_service.lanes.records import Assignment, Submission
 from gh_address_cr_service.lanes.tool import LABELS
 

@@ -17,16 +17,17 @@ from gh_address_cr_service.lanes.routing import preview, target_of
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import submissions
-from gh_address_cr_service.watch.states import Pull
 
 _READS_IN_A_POLL = 20
 _REREAD_SECONDS = 3600
 _MOST_ATTEMPTS = 10
 
 
-def offer(service: Service, connection: sa.Connection, pull: Pull, *, is_new_head: bool) -> None:
+def offer(
+    service: Service, connection: sa.Connection, repository: Repository, pull: OpenChange, *, is_new_head: bool
+) -> None:
     """Call it when a pull request has changed: a new label may make it match. Only a push undoes a deletion."""
-    query = sa.select(submissions.c.is_deleted).filter_by(repository=pull.repository, number=pull.number)
+    query = sa.select(submissions.c.is_deleted).filter_by(repository=repository.key, number=pull.number)
     earlier = connection.scalars(query).all()
     if not earlier or (is_new_head and all(earlier)):
         service.jobs.enqueue(connection, Job.SUBMISSION, pull.url, 1, key=pull.url)

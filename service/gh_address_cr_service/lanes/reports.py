@@ -82,6 +82,6 @@ def report_with_token(service: Service, token: str, status: str, note: str = "")
     return report(service, claims["thread"], claims["round"], claims["sub"], status, note)
 
 
-def _secret(service: Service) -> str:
+def _secret(service: Service) -> jwt.Key:
     """There is one from the first submission on."""
-    return str(service.database.rows(sa.select(lane_state.c.secret))[0].secret)
+    return jwt.Key.load(service.database.rows(sa.select(lane_state.c.secret))[0].secret, "HS256")

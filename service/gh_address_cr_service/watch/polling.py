@@ -89,7 +89,8 @@ class _Poll:
                 after = attrs.evolve(after, job=enqueue_review(self._service, connection, after))
                 log("review_queued", pull=after.url, head=after.head)
             if self._watched.auto_submit and not (after.is_draft or self._service.is_dry):
-                offer(self._service, connection, after, is_new_head=after.submitted != before.submitted)
+                is_new_head = after.submitted != before.submitted
+                offer(self._service, connection, self._repository, listed, is_new_head=is_new_head)
             shown = fault or ("" if after.error.startswith(_UNREAD) else after.error)
             after = attrs.evolve(after, stamp=stamp, error=shown, updated_at=time.time())
             connection.execute(pulls.update().where(pulls.c.key == key).values(attrs.asdict(after)))

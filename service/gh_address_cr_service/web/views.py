@@ -10,7 +10,7 @@ from flask import Blueprint, current_app, g, render_template, request
 from werkzeug import Response
 
 from gh_address_cr.api import Failure, FailureKind
-from gh_address_cr_service.cli import moment
+from gh_address_cr_service.json_values import moment
 from gh_address_cr_service.lanes.rules import login_of
 from gh_address_cr_service.lanes.tool import LABELS
 from gh_address_cr_service.service import Service

@@ -3,7 +3,8 @@
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation
-from gh_address_cr_service.cli import columns, moment, open_service, service_options
+from gh_address_cr_service.cli import columns, open_service, service_options
+from gh_address_cr_service.json_values import moment
 lazy from gh_address_cr_service.lanes import people
 
 
