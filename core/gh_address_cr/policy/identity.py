@@ -52,7 +52,9 @@ def _ids(key: str, surroundings: Sequence[int], known: Mapping[str, Finding]) ->
 
 def _words(finding: Finding) -> str:
     parts = [finding.category or "", finding.title, finding.body]
-    if finding.known_as:
+    if finding.known_as == (finding.title, finding.body):
+        parts[0] = ""  # These have been redacted already, which is slow.
+    elif finding.known_as:
         parts = ["", *map(redact, finding.known_as)]
     words = " ".join("|".join(parts).lower().split())
     return _LINE_NUMBER.sub(r"\1", words) if "line" in words else words

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import Report
+from gh_address_cr.api import Format, Report
 from gh_address_cr_producers.formats.document import Document, decode
 from gh_address_cr_producers.formats.fields import invalid
 from gh_address_cr_producers.formats.recognition import recognise
@@ -22,7 +22,6 @@ lazy import gh_address_cr_producers.formats.rdjson as rdjson
 lazy import gh_address_cr_producers.formats.review_json as review_json
 lazy import gh_address_cr_producers.formats.sarif as sarif
 lazy import gh_address_cr_producers.formats.text as text
-lazy from gh_address_cr.api import Format
 lazy from gh_address_cr_producers.formats.records import json_reports, xml_reports
 
 type Read = Callable[[Document, Tree], Report]

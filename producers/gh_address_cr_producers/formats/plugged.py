@@ -2,11 +2,10 @@
 
 import attrs
 
-from gh_address_cr.api import Finding, Report
+from gh_address_cr.api import Finding, Format, Report
 from gh_address_cr_producers.formats.document import Document
 from gh_address_cr_producers.formats.fields import each
 from gh_address_cr_producers.formats.tree import Tree
-lazy from gh_address_cr.api import Format
 
 
 def read(document: Document, tree: Tree, plugin: Format) -> Report:

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import chain
 
-from gh_address_cr.api import Failure
+from gh_address_cr.api import Failure, Format
 from gh_address_cr_producers.formats.document import Document
 from gh_address_cr_producers.formats.fields import Fields, as_object, invalid
-lazy from gh_address_cr.api import Format
 lazy from gh_address_cr_producers.formats.records import json_reports
 
 _BLOCK = re.compile(r"^```++ *+(?:review-)?finding\b", re.M | re.I)
