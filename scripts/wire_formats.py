@@ -243,6 +243,8 @@ class Context(TypedDict):
 class ReviewCounts(TypedDict, total=False):
     findings_count: int
     closed_count: int
+    closed_unchanged_count: int
+    awaiting_push_count: int
     left_out_count: int
     summary: Untrusted
     verdict: Literal["approve", "needs-work", "abstain"]

@@ -86,10 +86,9 @@ def _report(result: ReviewResult) -> wire.Json:
     counts = {
         "findings_count": len(result.findings),
         "closed_count": len(result.closed),
+        "closed_unchanged_count": result.closed_unchanged,
         "left_out_count": result.left_out,
     }
-    if result.closed:
-        counts["closed_unchanged_count"] = result.closed_unchanged
     if result.awaiting:
         counts["awaiting_push_count"] = result.awaiting
     said = {"summary": result.summary, "verdict": result.verdict, "usage": result.usage, "problems": _problems(result)}

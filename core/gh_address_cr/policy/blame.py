@@ -72,4 +72,5 @@ def replacements(old: bytes, new: bytes) -> dict[int, range]:
 
 def compared(old: bytes, new: bytes) -> Iterable[tuple[str, int, int, int, int]]:
     """difflib's opcodes for two versions of a file, whatever their line endings."""
-    return SequenceMatcher(None, *(text.replace(b"\r\n", b"\n").split(b"\n") for text in (old, new))).get_opcodes()
+    one, other = (text.replace(b"\r\n", b"\n").split(b"\n") for text in (old, new))
+    return SequenceMatcher(None, one, other).get_opcodes()

@@ -171,7 +171,7 @@ class ReplyErrand:
         except Failure as failure:
             if failure.kind not in (FailureKind.NOT_ACCEPTED, FailureKind.STACK):
                 raise
-            self.held[item.id] = Held(item, failure.code, str(failure), failure.waiting_on)
+            self.held[item.id] = Held(item, failure.code, str(failure), failure.waiting_on or "agent_fix")
             if isinstance(failure, WrongEvidence):
                 self._session.ledger.record(Dropped(item=item.id, reason=failure.code))
             return False
