@@ -11,6 +11,7 @@ from gh_address_cr.output.failures import render_failure
 from gh_address_cr.output.screen import blocker_line
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
+from gh_address_cr.policy.next_step import next_step
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import Blocker
 from gh_address_cr.prove.efficiency import Efficiency
@@ -181,7 +182,9 @@ def _next_action(run: GateRun) -> str:
         return "Nothing is left to do."
     where = f"In {result.view.target}, on the branch {result.view.snapshot.change.head_ref}: " if run.layers else ""
     tell = "Tell the user: " if Reason.NOT_MERGEABLE in blocker.reasons else ""
-    return tell + where + str(blocker) + (f" Run: {blocker.command}" if blocker.command else "")
+    is_asked = blocker.item and blocker.move is Move.PERSON  # Our answer would clear it, but a reply is due first.
+    line = next_step(result.view.snapshot, result.verdict).command if is_asked else blocker.command
+    return tell + where + str(blocker) + (f" Run: {line}" if line else "")
 
 
 def _summary_line(run: GateRun, efficiency: Efficiency) -> str:

@@ -90,9 +90,6 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
         return Blocker((Reason.UNREAD_FEEDBACK,), "has words from a person that no listing has shown", listing, item)
     if item.thread and not item.thread.resolved:
         reasons.insert(0, Reason.UNRESOLVED_THREAD)
-    if item.standing is Standing.ASKED:
-        problem, wait = "waits for the reviewer to reply, or for your answer", command(target, "wait", "--for people")
-        return Blocker(tuple(reasons), problem, wait, item, move=Move.PERSON)
     if is_sendable(item, snapshot):
         return Blocker(tuple(reasons), "is decided, but not published", command(target, "agent publish"), item)
     problem = "needs an answer" + (", or an `ack` if it asks for nothing" if item.unaccounted else "")
@@ -102,12 +99,15 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
         problem = "has a new comment" + (" (`ack` settles a mere thanks)" if may_ack(item, snapshot) else "")
     if item.standing is Standing.READY:
         problem = "cites a commit that is not on the pull request: push it, or answer again"
+    elif item.standing is Standing.ASKED:
+        problem = "waits for the reviewer to reply, or for your answer"
     elif item.standing is Standing.UNANSWERED:
         problem = "was resolved without a reply"
         reasons = [Reason.MISSING_REPLY, *(reasons if item.finding else ())]
     # An answer covers only what a listing has shown.
     unlisted = (item.alias or item.unseen or item.reopened) and state.shown.get(item.id, ()) != item.coverage
-    return Blocker(tuple(reasons), problem, listing if unlisted else answer_command(target, [item]), item)
+    move = Move.PERSON if item.standing is Standing.ASKED else Move.OURS
+    return Blocker(tuple(reasons), problem, listing if unlisted else answer_command(target, [item]), item, move=move)
 
 
 def _evidence(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> Iterator[Blocker]:
