@@ -1,4 +1,5 @@
 import json
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gh_address_cr_service.tasks import find_links
-from harness import FILE, source
+from harness import FILE, ROOT, source
 from operator_kit import LINTED, MODELLED, events, eventually
 from standins.model import Call, Status, finding, reviewer, submit, turns
 
@@ -86,6 +87,16 @@ def test_a_task_that_lacks_something_is_refused_and_stays_new(operator, twin, mo
     operator.once()
     assert [each["state"] for each in task(operator, "list").json] == ["new"] * 4
     assert (twin.requests, model.requests) == ([], [])
+
+
+def test_the_manuals_imports_work(operator, url):
+    code = (ROOT / "docs/service.md").read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
+    code = code.replace("https://github.com/acme/widgets/pull/7", url)
+    code = code.replace("choose_sandbox()", "choose_sandbox('none')")
+    (operator.folder / "checkout").mkdir()
+    (operator.folder / "use.py").write_text(f"{code}print(link.url, clearance.link == link)", encoding="utf-8")
+    (operator.folder / "ruff").symlink_to(shutil.which("true"))
+    assert operator.shell("cd etc && PATH=$PWD:$PATH python use.py").ok().stdout == f"{url} True\n"
 
 
 def test_a_token_file_that_is_not_json_is_explained_and_not_quoted(operator, url):

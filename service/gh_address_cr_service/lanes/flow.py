@@ -31,7 +31,7 @@ def submit(service: Service, routing: Routing, submitter: str) -> tuple[Submissi
         row = {
             "key": target.key,
             "repository": routing.home.key,
-            "name": routing.home.name,
+            "name": routing.repository_name,
             "number": target.number,
             "url": change.target.url,
             "title": change.title,

@@ -23,6 +23,11 @@ class Routing:
     routes: tuple[Route, ...]
 
     @property
+    def repository_name(self) -> str:
+        """As the forge spells it today, unless the forge names the fork that the change comes from."""
+        return (self.change.target.repository if self.target.repository.key == self.home.key else self.home).name
+
+    @property
     def assigned(self) -> list[Route]:
         return [each for each in self.routes if each.reviewer]
 
