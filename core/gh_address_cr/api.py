@@ -1,5 +1,6 @@
 """The public API, for plugins and for programs that drive the loop. See plugins.md."""
 
+lazy from gh_address_cr.answer.attaching import with_evidence
 lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
@@ -49,6 +50,11 @@ lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, witho
 lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
 lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
+lazy from gh_address_cr.output.failures import render_failure, unexpected
+lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failure
+lazy from gh_address_cr.output.publication import render_publication
+lazy from gh_address_cr.output.shown import Shown
+lazy from gh_address_cr.output.summary import Layout, render_summary
 lazy from gh_address_cr.plugins.context import Context
 lazy from gh_address_cr.plugins.history import GitHistory, ReadsHistory
 lazy from gh_address_cr.plugins.loading import Plugins
@@ -79,7 +85,7 @@ lazy from gh_address_cr.plugins.sinks import JoinsPlans, Previews, SendsReplies,
 lazy from gh_address_cr.plugins.source import Source
 lazy from gh_address_cr.policy.verdict import Blocker, Demands
 lazy from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
-lazy from gh_address_cr.prove.proving import GateReport, GateRequest, final_gate, gate, gate_stack
+lazy from gh_address_cr.prove.proving import GateReport, GateRequest, demands_from, final_gate, gate, gate_stack
 lazy from gh_address_cr.prove.verifying import Claim, Verification, read_claim, verify
 lazy from gh_address_cr.publish.outbox import choose_sink, deliver
 lazy from gh_address_cr.publish.publishing import Held, Publication, answer, publish
@@ -160,6 +166,7 @@ __all__ = [
     "KnowsViewer",
     "Layer",
     "LayerResult",
+    "Layout",
     "Limit",
     "Link",
     "ListsChanges",
@@ -209,6 +216,7 @@ __all__ = [
     "SendsReplies",
     "SendsReviews",
     "Session",
+    "Shown",
     "ShowsDiffs",
     "Sink",
     "Site",
@@ -243,6 +251,7 @@ __all__ = [
     "decide",
     "defuse",
     "deliver",
+    "demands_from",
     "digest",
     "excerpt",
     "fenced",
@@ -270,6 +279,11 @@ __all__ = [
     "publish",
     "read_claim",
     "redact",
+    "render_failure",
+    "render_gate",
+    "render_gate_failure",
+    "render_publication",
+    "render_summary",
     "repositories_of",
     "revalidate",
     "review",
@@ -280,9 +294,11 @@ __all__ = [
     "sections",
     "state_root",
     "stop_if_cancelled",
+    "unexpected",
     "unquote_path",
     "verify",
     "visible",
+    "with_evidence",
     "without_markers",
     "without_mentions",
     "write_file",

@@ -44,6 +44,14 @@ def test_bad_steps_fail_alone(user):
     user.run("command-session", "--input", "-", stdin="[]", target=False).fails(2, "COMMAND_SESSION_INPUT_INVALID")
 
 
+def test_a_step_keeps_its_help_and_usage_errors_to_itself(user):
+    commands = ([], ["address"], ["agent", "evidence", "add"], ["adapter", "check-runtime"])
+    done = session(user, *({"argv": [*words, "--help"]} for words in commands), {"argv": ["address", "--nope"]})
+    *helped, refused = done.json["results"]
+    assert all(row["stdout"].startswith("Usage: gh-address-cr") and row["exit_code"] == 0 for row in helped)
+    assert "--nope" in refused["stderr"] and done.stderr == ""
+
+
 def test_submit_action_writes_a_response_that_is_accepted(user):
     threads = user.listed(2)
     fix, decline = user.claim("T1")["request_path"], user.claim("T2", "defer")["request_path"]

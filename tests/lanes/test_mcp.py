@@ -1,4 +1,11 @@
+import asyncio
 import json
+import shutil
+import signal
+import subprocess
+import threading
+
+from harness import PROGRAM
 
 STATUS = "pr_review_status_update"
 
@@ -18,7 +25,8 @@ def test_the_loop_runs_with_no_config_and_no_assignment(user, mcp):
     threads = user.threads(2)
 
     async def use(client):
-        assert [tool.name for tool in (await client.list_tools()).tools] == ["address", "answer", "final-gate"]
+        reads = {tool.name: tool.annotations.read_only_hint for tool in (await client.list_tools()).tools}
+        assert reads == {"address": True, "answer": False, "final-gate": True}
         assert await refusal(client, STATUS, status="done") == "NO_ASSIGNMENT"
         assert len((await call(client, "address"))["threads"]) == 2
         blocked = await call(client, "final-gate", target=" ".join(user.target))
@@ -33,6 +41,46 @@ def test_the_loop_runs_with_no_config_and_no_assignment(user, mcp):
 
     mcp(user, use)
     assert user.answered_once(*threads)
+
+
+def test_a_hung_answer_blocks_no_other_call_and_posts_nothing_once_it_is_cancelled(user, mcp):
+    threads = user.threads(2)
+    hung, released = threading.Event(), threading.Event()
+
+    def hang_once(request):
+        if not hung.is_set():
+            hung.set()
+            released.wait(60)
+
+    async def use(client):
+        target = " ".join(user.target)
+        await call(client, "address")
+        user.twin.intercept = hang_once
+        cancelled = asyncio.create_task(call(client, "answer", target=target, answers="T1 reject: Cancelled."))
+        await asyncio.to_thread(hung.wait, 60)
+        assert len((await call(client, "address"))["threads"]) == 2
+        cancelled.cancel()
+        await asyncio.wait([cancelled])
+        await call(client, "address")  # The server has read the cancellation by the time it answers this.
+        released.set()
+        # It waits for the lock that the cancelled call holds.
+        assert (await call(client, "answer", answers="T1,T2 reject: Meant."))["exit_code"] == 0
+        shutil.rmtree(user.env["GH_ADDRESS_CR_STATE_DIR"])
+        assert not await refusal(client, "address")
+        assert (await call(client, "final-gate"))["exit_code"] == 0
+
+    mcp(user, use)
+    assert user.answered_once(*threads)
+    assert not any("Cancelled." in json.dumps(request.body) for request in user.twin.requests)
+
+
+def test_an_idle_server_ends_on_ctrl_c(user):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([PROGRAM, "mcp"], env=user.env, cwd=user.cwd, text=True, **pipes) as server:
+        print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": "ping"}), file=server.stdin, flush=True)
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 130
 
 
 def test_no_argument_becomes_a_flag(user, mcp):

@@ -1,6 +1,5 @@
 """The four promises, held against random mixes of comments, pushes, reopenings, decisions, faults and kills."""
 
-import contextlib
 import io
 import itertools
 import json
@@ -51,9 +50,9 @@ class Review(RuleBasedStateMachine):
 
     def call(self, *argv):
         """Run a command in this process, which is far quicker than starting one."""
-        out, invocation = io.StringIO(), Invocation(App(env=self.user.env, cwd=self.user.cwd))
-        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(io.StringIO()):
-            exit_code = run([*argv, "--machine"], invocation)
+        out = io.StringIO()
+        invocation = Invocation(App(env=self.user.env, cwd=self.user.cwd), stdout=out, stderr=io.StringIO())
+        exit_code = run([*argv, "--machine"], invocation)
         assert invocation.crash is None, repr(invocation.crash)
         return exit_code, json.loads(out.getvalue())
 

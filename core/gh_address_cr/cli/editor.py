@@ -1,6 +1,5 @@
 """Answers written in the user's editor."""
 
-import sys
 from collections.abc import Callable
 
 import click
@@ -11,7 +10,7 @@ from gh_address_cr.output.screen import UNTRUSTED, card
 from gh_address_cr.session.listing import address
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import Failure, bad_input
-from gh_address_cr.support.inputs import read_text
+from gh_address_cr.support.inputs import is_interactive, read_text
 from gh_address_cr.support.state_files import write_file
 from gh_address_cr.support.text import visible
 
@@ -24,7 +23,7 @@ _HELP = (
 
 def answers_from_editor(invocation: Invocation, session: Session, decide: Callable[[str], int]) -> int:
     """Text that is refused stays in the workspace, and is in the editor the next time."""
-    if not sys.stdin.isatty():
+    if not is_interactive():
         raise bad_input("INVALID_ANSWER", "No answer was given.", "Use `-m 'T1 fix: …'`, or `--input FILE|-`.")
     items = [item for item in address(session).items if item.needs_decision]
     draft = session.workspace / "answers.txt"
@@ -37,8 +36,8 @@ def answers_from_editor(invocation: Invocation, session: Session, decide: Callab
     try:
         exit_code = decide(read_text(str(draft), "INVALID_ANSWER"))
     except Failure as failure:
-        failure.remedy += f" Your text is kept in {draft}; run `answer` again to edit it."
-        raise
+        remedy = f"{failure.remedy} Your text is kept in {draft}; run `answer` again to edit it."
+        raise failure.but(remedy=remedy) from failure
     if exit_code == 0 and not session.dry:
         draft.unlink()
     return exit_code

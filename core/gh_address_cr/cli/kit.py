@@ -1,19 +1,17 @@
 """What commands are built from, a plugin's too. It imports little, since every command pays for it."""
 
-import io
 import os
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
 from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.text import json_text, redact, visible
-lazy from gh_address_cr.cli.root import run
 lazy from gh_address_cr.model.forge import Target
 lazy from gh_address_cr.output.failures import render_failure
 lazy from gh_address_cr.output.shown import Shown
@@ -30,7 +28,8 @@ __all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target
 class Invocation:
     """One command line: its app, its session and its output. A command returns its exit code, or None for 0."""
 
-    def __init__(self, app: App | None = None) -> None:
+    def __init__(self, app: App | None = None, *, stdout: TextIO | None = None, stderr: TextIO | None = None) -> None:
+        self.stdout, self.stderr = stdout or sys.stdout, stderr or sys.stderr
         self.env: Mapping[str, str] = app.context.env if app else os.environ
         self.mode: str | None = None  # "human" or "machine", if either was asked for.
         self.words: list[str] = []  # The command's own name, such as ["agent", "publish"].
@@ -80,18 +79,6 @@ class Invocation:
             size = 2 if numbered or ("/" in words[0] and not free) else 0
         return words[:size], words[size:]
 
-    def capture(self, argv: Sequence[str]) -> tuple[int, str, str]:
-        """Run a command line as this invocation, with an empty stdin: its exit code, stdout and stderr.
-
-        It swaps the process's streams, so only one thread may use it at a time.
-        """
-        ours, sys.stdin = sys.stdin, io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
-        try:
-            with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
-                return run(argv, self), out.getvalue(), err.getvalue()
-        finally:
-            sys.stdin = ours
-
     def show(self, shown: Shown) -> int:
         """Print a result in the form that was asked for, and return its exit code."""
         self.failure = shown.failure
@@ -99,8 +86,8 @@ class Invocation:
         if shown.verbatim is None:
             self.emit(shown.document, shown.text, prose=shown.prose)
         else:
-            click.echo(shown.verbatim)
-        is_said = shown.failure and self.mode == "human" and sys.stdout.isatty()
+            self.write(shown.verbatim)
+        is_said = shown.failure and self.mode == "human" and self.stdout.isatty()
         for warning in () if is_said else shown.warnings:
             self.warn(warning)
         return shown.exit_code
@@ -110,16 +97,20 @@ class Invocation:
         if text is not None and (self.mode == "human" or (prose and self.mode is None)):
             self.say(text if isinstance(text, str) else text())
         else:
-            click.echo(redact(json_text(document, indent=2 if sys.stdout.isatty() else None), shaped=False))
+            self.write(redact(json_text(document, indent=2 if self.stdout.isatty() else None), shaped=False))
 
     def say(self, text: str) -> None:
-        click.echo(visible(redact(text, shaped=False)))
+        self.write(visible(redact(text, shaped=False)))
+
+    def write(self, text: str) -> None:
+        """Print a line as it is. Other people's text goes through `say`."""
+        click.echo(text, self.stdout)
 
     def warn(self, text: str) -> None:
-        click.echo(visible(redact(text)), err=True)
+        click.echo(visible(redact(text)), self.stderr)
 
     def progress(self, text: str) -> None:
-        if sys.stderr.isatty():
+        if self.stderr.isatty():
             self.warn(text)
 
     def fail(self, failure: Failure) -> int:
@@ -151,7 +142,13 @@ class LazyGroup(click.Group):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         ctx.ensure_object(Invocation).words += [name] if name else []
+        if command:
+            _take_over_help(command, ctx)
         return name, command, rest
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _take_over_help(self, ctx)
+        return super().parse_args(ctx, args)
 
 
 def output_flags[F: Callable[..., Any]](command: F) -> F:
@@ -189,6 +186,20 @@ def usage_errors() -> Iterator[None]:
         yield
     except Failure as failure:
         raise click.UsageError(str(failure)) from failure
+
+
+def _take_over_help(command: click.Command, ctx: click.Context) -> None:
+    """Click's own --help prints to the process's stdout, which need not be the invocation's."""
+
+    def show_help(ctx: click.Context, option: click.Parameter, given: bool) -> None:
+        if given:
+            ctx.ensure_object(Invocation).write(ctx.get_help())
+            ctx.exit()
+
+    if option := command.get_help_option(ctx):
+        option.callback = show_help
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _take_over_help(each, ctx)
 
 
 def _unavailable(name: str, error: Exception) -> click.Command:

@@ -12,9 +12,8 @@ from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.cli.kit import Invocation, LazyGroup, output_flags
 from gh_address_cr.support.activity import recording
 from gh_address_cr.support.errors import Failure
-from gh_address_cr.support.text import excerpt, redact
 from gh_address_cr.telemetry import is_tracing
-lazy from gh_address_cr.cli.commands.check_runtime import check_runtime
+lazy from gh_address_cr.output.failures import unexpected
 lazy from gh_address_cr.session.recording import record_use
 lazy from gh_address_cr.telemetry.spans import export_trace
 
@@ -41,6 +40,7 @@ _COMMANDS = {
     "plugins": "about:plugins",
     "version": "about:version",
 }
+_ADAPTER_COMMANDS = {"check-runtime": "gh_address_cr.cli.commands.check_runtime:check_runtime"}
 _INTERRUPTED = 130
 # Python's default has the collector walk the modules and findings again and again while they load.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -63,12 +63,19 @@ class Root(LazyGroup):
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[:2] != ["adapter", "check-runtime"]:  # `adapter` takes any command line, so it cannot be a group.
             return super().resolve_command(ctx, args)
-        ctx.ensure_object(Invocation).words += args[:2]
-        return " ".join(args[:2]), check_runtime, args[2:]
+        ctx.ensure_object(Invocation).words.append("adapter")
+        _, command, rest = LazyGroup(places=_ADAPTER_COMMANDS).resolve_command(ctx, args[1:])
+        return " ".join(args[:2]), command, rest
 
     def _add_plugins(self, ctx: click.Context) -> None:
         offered = ctx.ensure_object(Invocation).plugins.collect("commands")
         self.places |= {name: place for name, place in offered.items() if name not in self.places}
+
+
+def _show_version(ctx: click.Context, option: click.Parameter, given: bool) -> None:
+    if given:
+        ctx.ensure_object(Invocation).write(f"{PROGRAM} {__version__}")
+        ctx.exit()
 
 
 @click.group(
@@ -77,7 +84,15 @@ class Root(LazyGroup):
     places={name: f"gh_address_cr.cli.commands.{place}" for name, place in _COMMANDS.items()},
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@click.version_option(__version__, "-v", "--version", message=f"{PROGRAM} %(version)s")
+@click.option(
+    "-v",
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_version,
+    help="Show the version and exit.",
+)
 @output_flags
 def root() -> None:
     """Handle a pull request's review feedback, and prove that you did.
@@ -120,7 +135,7 @@ def _outcome(argv: Sequence[str], invocation: Invocation) -> int:
         exit_code = root.main(list(argv), PROGRAM, standalone_mode=False, obj=invocation, windows_expand_args=False)
         return exit_code if isinstance(exit_code, int) else 0
     except click.ClickException as error:
-        error.show()
+        error.show(invocation.stderr)
         return error.exit_code
     except click.Abort as interrupt:
         invocation.crash = interrupt.__cause__ or interrupt
@@ -132,5 +147,4 @@ def _outcome(argv: Sequence[str], invocation: Invocation) -> int:
         if invocation.env.get("GH_ADDRESS_CR_DEBUG"):
             raise
         invocation.crash = error
-        remedy = "This is a bug. Set GH_ADDRESS_CR_DEBUG=1 for a traceback, and report it with `submit-feedback`."
-        return invocation.fail(Failure("SYSTEM_ERROR", excerpt(redact(repr(error)), 500), remedy, status="FAILED"))
+        return invocation.fail(unexpected(error))

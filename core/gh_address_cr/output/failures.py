@@ -9,7 +9,7 @@ from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.prove.codes import SUMMARY_COUNTS
 from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, FailureKind
-from gh_address_cr.support.text import redact
+from gh_address_cr.support.text import excerpt, redact
 
 # What an agent can put right by itself. Anything else is the environment's, or the target's.
 _OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "fixer", "resolve_axis")
@@ -25,6 +25,11 @@ def render_failure(
     step = f"Review workflow {document['status']}: {failure.code}\nNext: {document['primary_action']['kind']}."
     text = f"{step} {failure}" if in_loop else f"{failure.code}: {failure}"
     return Shown(document, text, failure.exit_code, warnings=[str(failure)], failure=failure)
+
+
+def unexpected(error: Exception) -> Failure:
+    remedy = "This is a bug. Set GH_ADDRESS_CR_DEBUG=1 for a traceback, and report it with `submit-feedback`."
+    return Failure("SYSTEM_ERROR", excerpt(redact(repr(error)), 500), remedy, status="FAILED")
 
 
 def _document(failure: Failure, target: Target | None, status: str | None) -> dict[str, Any]:

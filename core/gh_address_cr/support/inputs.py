@@ -2,6 +2,9 @@
 
 import json
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +12,24 @@ from gh_address_cr.support.errors import bad_input
 
 MOST_BYTES = 100_000_000
 
+_has_stdin = ContextVar("has_stdin", default=True)
+
+
+@contextmanager
+def without_stdin() -> Iterator[None]:
+    """Within the block, standard input is empty: the real one belongs to an enclosing command."""
+    with _has_stdin.set(False):
+        yield
+
+
+def is_interactive() -> bool:
+    return _has_stdin.get() and sys.stdin is not None and sys.stdin.isatty()
+
 
 def read_input(name: str, code: str = "INVALID_INPUT", *, missing: str | None = None) -> bytes:
     """*code* is the reason code of bad input, and *missing* that of a file that cannot be read."""
+    if name == "-" and not _has_stdin.get():
+        return b""
     if name == "-" and (sys.stdin is None or sys.stdin.isatty()):
         raise bad_input(code, "Standard input is a terminal.", "Pipe the input in, or name a file.")
     try:

@@ -8,14 +8,15 @@ from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
 
 @click.command()
 @output_flags
-def version() -> None:
+@pass_invocation
+def version(invocation: Invocation) -> None:
     """Print the version.
 
     \b
     Example:
       gh-address-cr version
     """
-    click.echo(f"{PROGRAM} {__version__}")
+    invocation.write(f"{PROGRAM} {__version__}")
 
 
 @click.command()

@@ -6,12 +6,12 @@ import attrs
 import click
 
 from gh_address_cr.answer import deciding
+from gh_address_cr.answer.attaching import with_evidence
 from gh_address_cr.answer.lines import parse_answers
 from gh_address_cr.answer.validation import Run, parse_validation
 from gh_address_cr.cli.editor import answers_from_editor
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.options import sink_option, validation_options
-from gh_address_cr.model.decisions import FIXES
 from gh_address_cr.output.publication import render_progress, render_publication
 from gh_address_cr.publish import publishing
 from gh_address_cr.support.inputs import read_text
@@ -58,10 +58,9 @@ def answer(
     session = invocation.open(words, sink=sink)
 
     def decide(text: str) -> int:
-        proposals = [
-            attrs.evolve(each, agent=agent_id, commits=commits, validations=reported if each.word in FIXES else ())
-            for each in parse_answers(text)
-        ]
+        proposals = with_evidence(
+            (attrs.evolve(each, agent=agent_id) for each in parse_answers(text)), commits, reported
+        )
         if not no_publish:
             publication = publishing.answer(session, proposals, run=run, sink=sink)
             return invocation.show(render_publication(publication, dry=session.dry))

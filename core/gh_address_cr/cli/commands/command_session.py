@@ -1,5 +1,6 @@
 """`command-session`: several command lines in one process, over one connection."""
 
+from io import StringIO
 from typing import Any
 
 import click
@@ -7,8 +8,9 @@ import click
 from gh_address_cr import PROGRAM
 from gh_address_cr.agents.formats import Operation, parse
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
+from gh_address_cr.cli.root import run
 from gh_address_cr.support.errors import BAD_INPUT, Failure, bad_input
-from gh_address_cr.support.inputs import read_json
+from gh_address_cr.support.inputs import read_json, without_stdin
 
 _NAME = "command-session"
 _INVALID = "COMMAND_SESSION_INPUT_INVALID"
@@ -45,8 +47,7 @@ def _rows(file: str) -> list[object]:
         if not isinstance(rows := data.get("operations") if isinstance(data, dict) else None, list):
             raise bad_input(_INVALID, "The input has no list of `operations`.", "See the example in --help.")
     except Failure as failure:
-        failure.details["results"] = []
-        raise
+        raise failure.but(details={"results": []}) from failure
     return rows
 
 
@@ -57,12 +58,14 @@ def _step(parent: Invocation, number: int, row: object) -> dict[str, Any]:
         argv = _argv(row | {"id": name} if isinstance(row, dict) else row, name)
     except Failure as failure:
         return _result(name, BAD_INPUT, _INVALID_STEP, "", str(failure))
-    step = Invocation(parent.app)
-    exit_code, out, err = step.capture(argv)
+    out, err = StringIO(), StringIO()
+    step = Invocation(parent.app, stdout=out, stderr=err)
+    with without_stdin():
+        exit_code = run(argv, step)
     if isinstance(step.crash, KeyboardInterrupt):
         raise step.crash
     code = "COMMAND_SESSION_STEP_FAILED" if exit_code else "COMMAND_SESSION_STEP_OK"
-    return _result(name, exit_code, code, out, err)
+    return _result(name, exit_code, code, out.getvalue(), err.getvalue())
 
 
 def _argv(row: object, name: str) -> tuple[str, ...]:

@@ -67,11 +67,11 @@ def submit_action(invocation: Invocation, /, request_file: str, resume: Sequence
     data, response = read_json(request_file, _INVALID), _response(given)
     if isinstance(data, dict) and not data.keys() & {"request_id", "lease_id", "repository_context"}:
         _decide(invocation, parse(LoopRequest, data, _INVALID, request_file), response)
-        return _run(resume) if resume else 0
+        return _run(invocation, resume) if resume else 0
     request = parse(ActionRequest, data, _INVALID, request_file)
     path = _write_response(request, response, given["output_dir"] or Path(request_file).parent)
     if resume:
-        return _run([*resume, "--input", str(path)])
+        return _run(invocation, [*resume, "--input", str(path)])
     context = request.repository_context
     target = invocation.find(context.target or (context.repo, context.pr_number))
     submit = command(target, "agent submit", "--input", shlex.quote(str(path)))
@@ -136,13 +136,13 @@ def _decide(invocation: Invocation, request: LoopRequest, response: ActionRespon
     invocation.emit(document, text, prose=True)
 
 
-def _run(argv: Sequence[str]) -> int:
+def _run(invocation: Invocation, argv: Sequence[str]) -> int:
     # Its output passes through our streams, which a command session collects.
     try:
         done = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
     except OSError as error:
         message = f"Cannot run {argv[0]}: {error.strerror}."
         raise bad_input("RESUME_COMMAND_FAILED", message, f"Run it yourself: {shlex.join(argv)}") from error
-    click.echo(done.stdout, nl=False)
-    click.echo(done.stderr, nl=False, err=True)
+    invocation.stdout.write(done.stdout)
+    invocation.stderr.write(done.stderr)
     return done.returncode

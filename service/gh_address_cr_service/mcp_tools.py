@@ -1,0 +1,114 @@
+"""The loop's tools for MCP. To add one, write its class and list it in `TOOLS`.
+
+A class's docstring and fields are what the model is told. Like a command, it makes one call and renders the result.
+"""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, ConfigDict, Field
+
+from gh_address_cr import api
+
+# These describe what happens on the forge and in the checkout. Every tool keeps its own records in the state directory.
+READS = ToolAnnotations(read_only_hint=True, open_world_hint=True)
+POSTS_ONCE = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=True)
+
+
+class Tool(BaseModel, ABC):
+    model_config = ConfigDict(extra="forbid")
+    name: ClassVar[str]
+    hints: ClassVar[ToolAnnotations]
+
+    @abstractmethod
+    def run(self, app: api.App) -> api.Shown:
+        """It runs in a thread of its own, beside other calls."""
+
+
+class SessionTool(Tool):
+    """A tool that works on one pull request."""
+
+    target: str = Field("", description="A URL, `OWNER/REPO NUMBER` or `local`. Empty is this branch's pull request.")
+
+    @property
+    def is_dry(self) -> bool:
+        return False
+
+    @abstractmethod
+    def run_on(self, session: api.Session) -> api.Shown: ...
+
+    def run(self, app: api.App) -> api.Shown:
+        target = api.find_target(app, self.target.split())
+        try:
+            return self.run_on(api.Session(app, target, dry=self.is_dry))
+        except api.Failure as failure:
+            return api.render_failure(failure, target)
+
+
+class Address(SessionTool):
+    """List the review feedback on a pull request that needs an answer. Each item has an alias, such as T1."""
+
+    name = "address"
+    hints = READS
+
+    lean: bool = Field(False, description="Leave out the texts and files.")
+    ignore_checks: bool = Field(False, description="Leave checks out.")
+
+    def run_on(self, session: api.Session) -> api.Shown:
+        view = api.address(session, files=not self.lean)
+        layout = api.Layout(style="address", lean=self.lean, ignore_checks=self.ignore_checks)
+        return api.render_summary(session, view, layout)
+
+
+class Answer(SessionTool):
+    """Decide on feedback that `address` listed, and publish the replies as one review. Push a fix before you answer
+    it. This runs no command: run the tests yourself, and name them in `validations`."""
+
+    name = "answer"
+    hints = POSTS_ONCE
+
+    answers: list[str] | str = Field(
+        min_length=1,
+        description="Lines such as `T1,T2 fix: What changed.` The words are fix, trivial, reject, clarify, defer, ask"
+        " and ack. Indented lines continue an answer.",
+    )
+    validations: list[str] = Field([], description="What you ran for the fixes, each as `COMMAND=passed`.")
+    commits: list[str] = Field([], description="Cite these commits, not those that are found.")
+    dry_run: bool = Field(False, description="Return the exact writes, and post and record nothing.")
+
+    @property
+    def is_dry(self) -> bool:
+        return self.dry_run
+
+    def run_on(self, session: api.Session) -> api.Shown:
+        text = self.answers if isinstance(self.answers, str) else "\n".join(self.answers)
+        reported = list(map(api.parse_validation, self.validations))
+        proposals = api.with_evidence(api.parse_answers(text), self.commits, reported)
+        publication = api.answer(session, proposals, sink="stdout" if self.dry_run else None)
+        return api.render_publication(publication, dry=self.dry_run)
+
+
+class FinalGate(SessionTool):
+    """Read the forge afresh, and prove that all feedback has been handled. It has passed only if `exit_code` is 0."""
+
+    name = "final-gate"
+    hints = READS
+
+    require_checks: bool = Field(False, description="Judge every check, required or not. One must really pass.")
+    require_required_checks: bool = Field(False, description="At least one required check must really pass.")
+    ignore_checks: bool = Field(False, description="Leave checks out.")
+    allow_pending: bool = Field(False, description="Pass while checks still run, or the merge state is unknown.")
+    require_mergeable: bool = Field(False, description="Fail while a person must act, as for a missing approval.")
+    require_verified: bool = Field(False, description="Refuse fixes whose validation was only reported.")
+    stack: bool = Field(False, description="Gate each layer of the stack up to this one.")
+
+    def run_on(self, session: api.Session) -> api.Shown:
+        demands = api.demands_from(**self.model_dump(exclude={"target", "stack"}))
+        try:
+            return api.render_gate(api.final_gate(session, api.GateRequest(demands=demands, stack=self.stack)))
+        except api.Failure as failure:
+            return api.render_gate_failure(failure, session.target, stack=self.stack)
+
+
+TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (Address, Answer, FinalGate)}
