@@ -160,9 +160,9 @@ def test_a_broken_collector_changes_no_output(user, fault):
 def test_a_crash_has_a_type_and_no_message(user, collector, error, kind):
     program = f"""
 from gh_address_cr.cli import root
-from gh_address_cr.cli.commands import about
-def crash(): raise {error}("marmalade")
-about.version.callback = crash
+from gh_address_cr.cli.commands import version
+def crash(**_): raise {error}("marmalade")
+version.version.callback = crash
 root.main()"""
     assert subprocess.run([sys.executable, "-c", program, "version"], env=user.env, capture_output=True).returncode == 5
     assert (attributes(collector.root)["error.type"], collector.root.status.code) == (kind, Status.STATUS_CODE_ERROR)

@@ -6,11 +6,16 @@ from datetime import UTC, datetime
 
 import attrs
 
+from gh_address_cr import __version__
 from gh_address_cr.plugins.providers import FilesIssues
 from gh_address_cr.session.app import App
 from gh_address_cr.session.targets import repositories_of
-from gh_address_cr.support.errors import bad_input
+from gh_address_cr.support.errors import Failure, bad_input
 from gh_address_cr.support.text import code_span, digest, excerpt, redact, without_mentions
+lazy from gh_address_cr.policy.gate import evaluate
+lazy from gh_address_cr.policy.verdict import Demands
+lazy from gh_address_cr.prove.codes import summary_counts
+lazy from gh_address_cr.session.session import open_session
 
 _MOST_CHARACTERS = 10_000  # For each section, so that the whole fits in an issue.
 _PRIVATE = (
@@ -33,6 +38,26 @@ class Filing:
     status: str
     number: str | None = None
     url: str | None = None
+
+
+@attrs.frozen
+class Using:
+    """The user's own work, of which a report gives away nothing."""
+
+    repository: str | None
+    number: str | None
+    artifacts: Sequence[str]
+
+
+def report(app: App, title: str, sections: Mapping[str, str], facts: Mapping[str, str], using: Using) -> Draft:
+    """A draft that also has our version, the artifacts' file names and the session's counts."""
+    names = ", ".join(path.replace("\\", "/").rpartition("/")[2] for path in using.artifacts)
+    facts = {"version": __version__, **facts, "artifacts": names}
+    if using.repository and using.number:
+        facts["session"] = _session(app, (using.repository, using.number))
+    checkout = app.context.checkout
+    private = [each.name for each in (repositories_of(app, checkout) if checkout else ()) if each.host]
+    return draft(title, sections, facts, [*filter(None, [using.repository]), *private])
 
 
 def draft(title: str, sections: Mapping[str, str], facts: Mapping[str, str], private: Sequence[str]) -> Draft:
@@ -69,3 +94,16 @@ def file(app: App, name: str, report: Draft, cooldown_hours: float) -> Filing:
         if (datetime.now(UTC) - datetime.fromisoformat(closed_at)).total_seconds() < cooldown_hours * 3600:
             return Filing("cooldown", number, url)
     return Filing("succeeded", *provider.file_issue(repository, report.title, report.body))
+
+
+def _session(app: App, words: Sequence[str]) -> str:
+    """Its status and counts, as last read. A session that cannot be opened may be the very thing to report."""
+    try:
+        view = open_session(*words, app=app, dry=True).view()
+    except Failure as failure:
+        return failure.code
+    if not view.state.opened:
+        return "SESSION_NOT_FOUND"
+    verdict = evaluate(view.items, view.snapshot, view.state, Demands())
+    counts = (f"{name}={count}" for name, count in summary_counts(verdict).items())
+    return " ".join(("PASSED" if verdict.passed else "BLOCKED", *counts))

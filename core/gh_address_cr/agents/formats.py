@@ -1,6 +1,6 @@
 """The files that agents read and write. A field with no default is required, and unknown keys are ignored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import GenericAlias
 from typing import Any, Literal, get_args, get_origin
 
@@ -176,14 +176,17 @@ class CommandSession:
     operations: tuple[Operation, ...]
 
 
-def parse[T](kind: type[T], data: object, code: str, label: str) -> T:
-    """*data* as a *kind*. A fault in a field is `MISSING_<FIELD>` or `INVALID_<FIELD>`, and any other is *code*."""
+def parse[T](kind: type[T], data: object, code: str, label: str, renamed: Mapping[str, str] = frozendict()) -> T:
+    """*data* as a *kind*. A fault in a field is `MISSING_<FIELD>` or `INVALID_<FIELD>`, and any other is *code*.
+
+    *renamed* has the codes for which the contract has another spelling.
+    """
     if not isinstance(data, dict):
         raise bad_input(code, f"{label} is not a JSON object.", "Correct it there.")
     try:
         return _converter.structure(data, kind)
     except cattrs.BaseValidationError as error:
-        raise _first_fault(error, label) from error
+        raise _first_fault(error, label, renamed) from error
 
 
 def as_json(document: object) -> dict[str, Any]:
@@ -191,7 +194,7 @@ def as_json(document: object) -> dict[str, Any]:
     return fields
 
 
-def _first_fault(error: BaseException, label: str) -> Failure:
+def _first_fault(error: BaseException, label: str, renamed: Mapping[str, str]) -> Failure:
     place, field = "", ""
     while isinstance(error, cattrs.BaseValidationError):
         error = error.exceptions[0]
@@ -201,8 +204,10 @@ def _first_fault(error: BaseException, label: str) -> Failure:
             elif isinstance(note, cattrs.IterableValidationNote):
                 place += f"[{note.index}]"
     if isinstance(error, KeyError):
-        return bad_input(f"MISSING_{field.upper()}", f"{label} has no `{place[1:]}`.", "Fill it in.")
-    return bad_input(f"INVALID_{field.upper()}", f"In {label}, `{place[1:]}` {error}.", "Correct it there.")
+        code, message, remedy = f"MISSING_{field.upper()}", f"{label} has no `{place[1:]}`.", "Fill it in."
+    else:
+        code, message, remedy = f"INVALID_{field.upper()}", f"In {label}, `{place[1:]}` {error}.", "Correct it there."
+    return bad_input(renamed.get(code, code), message, remedy)
 
 
 def _expect(value: Any, kind: Any, name: str) -> Any:

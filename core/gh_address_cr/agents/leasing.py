@@ -17,7 +17,7 @@ from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import GateVerdict
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure
+from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, FailureKind
 
 _READ_ONLY = {"triage", "verifier", "review_producer", "gatekeeper"}
 _TERM = timedelta(hours=1)
@@ -92,7 +92,7 @@ class Desk:
         self.view = view
         self._session = session
         self._claims = view.state.claims
-        self._agent, self._role, self._now = agent, role, now
+        self.agent, self._role, self.now = agent, role, now
         self._rivals: dict[str, list[Lease]] = defaultdict(list)  # By path.
         for lease in at_work(view, now):
             if not ({lease.role, role} <= _READ_ONLY or self._is_own(lease)):
@@ -102,13 +102,14 @@ class Desk:
         item_id = name if ":" in name else self.view.id_of(name)
         if not can_lease(self.view, item_id, self._role):
             raise self._nothing(f"{name} is not an open item of {self.view.target}.")
-        item, lease = self.view.by_id[item_id], self._claims.holder(item_id, self._now)
+        item, lease = self.view.by_id[item_id], self._claims.holder(item_id, self.now)
         if lease and not self._is_own(lease):
             raise Failure(
                 "LEASE_LOCKED_ITEM",
                 f"{item.name} is leased to {lease.agent}, as {lease.role}, until {lease.expires_at}.",
                 "Take another item.",
                 exit_code=NOT_ELIGIBLE,
+                kind=FailureKind.LEASED,
                 waiting_on="lease",
                 status="LEASE_LOCKED_ITEM",
                 details={"item_id": item.id, "lease_id": lease.id},
@@ -116,7 +117,7 @@ class Desk:
         return self._first([item])
 
     def next(self) -> Grant:
-        items = queue(self.view, self._now)
+        items = queue(self.view, self.now)
         if self._role == "triage":
             items.sort(key=lambda item: item.id in self._claims.classified)
         if not items:
@@ -129,13 +130,13 @@ class Desk:
             item
             for item in self.view.items
             if item.thread and item.standing is Standing.OPEN and item.blocks and (not paths or item.path in paths)
-            if not (lease := self._claims.holder(item.id, self._now)) or self._is_own(lease)
+            if not (lease := self._claims.holder(item.id, self.now)) or self._is_own(lease)
             if self._claims.classified.get(item.id, "fix") == "fix" and not self._rival(item)
         ]
         if not threads:
             raise self._nothing(f"No open thread of {self.view.target} is free to be fixed in a batch.")
         if new := tuple(item.id for item in threads if item.id not in self._claims.classified):
-            self._session.ledger.record(Classified(items=new, word="fix", agent=self._agent))
+            self._session.ledger.record(Classified(items=new, word="fix", agent=self.agent))
         return self._grant(threads)
 
     def _first(self, items: Sequence[Item]) -> Grant:
@@ -150,6 +151,7 @@ class Desk:
             "CONFLICT_KEYS_OVERLAP",
             f"{ready[0].name} shares lines of {ready[0].path} with an item that {rival.agent} holds.",
             f"Wait for their answer, or until {rival.expires_at}.",
+            kind=FailureKind.LEASED,
             waiting_on="lease",
             status="LEASE_REJECTED",
             details={"item_id": ready[0].id},
@@ -159,7 +161,7 @@ class Desk:
         """A lease that is asked for again keeps its ids, and follows the stack."""
         binding, grants = current_binding(self.view.snapshot), []
         for item in items:
-            held = self._claims.holder(item.id, self._now)
+            held = self._claims.holder(item.id, self.now)
             grants.append(Grant(attrs.evolve(held or self._lease(item), binding=binding), is_new=not held))
         if changed := tuple(g.lease for g in grants if g.lease != self._claims.leases.get(g.lease.id)):
             self._session.ledger.record(Leased(leases=changed))
@@ -170,14 +172,14 @@ class Desk:
             id=new_id("lease"),
             request_id=new_id("req"),
             item=item.id,
-            agent=self._agent,
+            agent=self.agent,
             role=self._role,
-            created_at=self._now.isoformat(timespec="seconds"),
-            expires_at=(self._now + _TERM).isoformat(timespec="seconds"),
+            created_at=self.now.isoformat(timespec="seconds"),
+            expires_at=(self.now + _TERM).isoformat(timespec="seconds"),
         )
 
     def _is_own(self, lease: Lease) -> bool:
-        return (lease.agent, lease.role) == (self._agent, self._role)
+        return (lease.agent, lease.role) == (self.agent, self._role)
 
     def _rival(self, item: Item) -> Lease | None:
         rivals = self._rivals.get(item.path, ())
@@ -188,6 +190,7 @@ class Desk:
             "NO_ELIGIBLE_ITEM",
             message,
             exit_code=NOT_ELIGIBLE,
+            kind=FailureKind.NO_WORK,
             waiting_on="work_item",
             status="NO_ELIGIBLE_ITEM",
             command=command(self.view.target, "address", "--lean"),
@@ -197,6 +200,7 @@ class Desk:
         return Failure(
             "MISSING_CLASSIFICATION",
             f"{item.name} must be classified before a fixer takes it.",
+            kind=FailureKind.NOT_ACCEPTED,
             waiting_on="classification",
             command=command(self.view.target, "agent classify", item.name, "--classification fix --note '<why>'"),
             details={"item_id": item.id},

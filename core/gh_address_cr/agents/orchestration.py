@@ -14,10 +14,10 @@ from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.gating import judge
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 
-# What these name is wrong in the response itself, so a worker may correct it.
-_PAYLOAD_FAULTS = ("input", "action_response", "commit_evidence", "validation_evidence", "lease")
+# These are wrong in the response itself, so a worker may correct them.
+_PAYLOAD_FAULTS = (FailureKind.BAD_INPUT, FailureKind.NOT_ACCEPTED, FailureKind.STALE, FailureKind.LEASED)
 
 
 def current(session: Session) -> Orchestration:
@@ -43,7 +43,7 @@ def dispatches(view: View, now: datetime) -> list[Lease]:
 
 
 def dispatch(session: Session, role: str, now: datetime) -> tuple[View, Lease | None]:
-    """Lease the next item to a new worker. None says that no work is left."""
+    """Lease the next item to a new worker. None says that no work is left. Its packet is a listing of the item."""
     if (run := current(session)).finished:
         raise _locked(run)
     with leasing.desk(session, leasing.new_id("worker"), role, now) as desk:
@@ -53,7 +53,7 @@ def dispatch(session: Session, role: str, now: datetime) -> tuple[View, Lease | 
         try:
             lease = attrs.evolve(desk.next().lease, delivery=leasing.new_id("delivery"))
         except Failure as failure:
-            if failure.code == "MISSING_CLASSIFICATION":
+            if failure.kind is FailureKind.NOT_ACCEPTED:  # It awaits triage.
                 raise _waiting(failure.code, str(failure)) from failure
             if leasing.at_work(view, now):
                 raise _waiting(
@@ -61,7 +61,7 @@ def dispatch(session: Session, role: str, now: datetime) -> tuple[View, Lease | 
                 ) from failure
             return view, None
         session.ledger.record(Leased(leases=(lease,)))
-        return view, lease
+    return session.show(view, [view.by_id[lease.item]]), lease
 
 
 def deliver(session: Session, name: str, token: str, file: str, now: datetime) -> None:
@@ -74,10 +74,10 @@ def deliver(session: Session, name: str, token: str, file: str, now: datetime) -
         try:
             response = responses.read_response(file)
             if response.lease_id != lease.id:
-                raise Failure("STALE_LEASE", f"The dispatch has the lease {lease.id}.", waiting_on="action_response")
+                raise Failure("STALE_LEASE", f"The dispatch has the lease {lease.id}.", kind=FailureKind.STALE)
             responses.submit(session, response, Terms(now=now))
         except Failure as failure:
-            if failure.waiting_on not in _PAYLOAD_FAULTS:
+            if failure.kind not in _PAYLOAD_FAULTS:
                 raise
             raise _refused(session, lease, run, failure) from failure
 
@@ -116,13 +116,17 @@ def _refused(session: Session, lease: Lease, run: Orchestration, failure: Failur
     with session.ledger.transaction() as state:
         if state.claims.live.get(lease.item) == lease.id:
             session.ledger.record(Leased(leases=(attrs.evolve(lease, refusals=refusals),)))
-    code = "HUMAN_INTERVENTION_REQUIRED" if refusals >= run.most_refusals else "PAYLOAD_CORRUPT"
-    return Failure(code, f"Refusal {refusals}, {failure.code}: {failure}")
+    code, then = (
+        ("PAYLOAD_CORRUPT", "RETRY") if refusals < run.most_refusals else ("HUMAN_INTERVENTION_REQUIRED", "HANDOFF")
+    )
+    message = f"Refusal {refusals}, {failure.code}: {failure}"
+    return Failure(code, message, kind=FailureKind.NOT_ACCEPTED, details={"next_action": then})
 
 
 def _waiting(code: str, message: str) -> Failure:
-    return Failure(code, message, status="WAITING")
+    return Failure(code, message, kind=FailureKind.NO_WORK, status="WAITING", details={"next_action": "RETRY"})
 
 
 def _locked(run: Orchestration) -> Failure:
-    return Failure("SESSION_LOCKED", f"The run {run.id} is finished.", "Start again on new feedback.", status="LOCKED")
+    message, remedy = f"The run {run.id} is finished.", "Start again on new feedback."
+    return Failure("SESSION_LOCKED", message, remedy, kind=FailureKind.NO_WORK, status="LOCKED")

@@ -19,6 +19,7 @@ from gh_address_cr.agents.formats import (
     parse,
 )
 from gh_address_cr.agents.leasing import can_lease
+from gh_address_cr.agents.recovery import is_outdated
 from gh_address_cr.agents.settling import Settled, Terms, settle
 from gh_address_cr.answer.validation import parse_validation, reported
 from gh_address_cr.ledger.claims import LeaseEnded
@@ -28,11 +29,13 @@ from gh_address_cr.model.leases import Lease, Profile
 from gh_address_cr.policy.stacks import current_binding, layers, stack_problem
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import BAD_INPUT, BLOCKED, Failure, bad_input
+from gh_address_cr.support.errors import BAD_INPUT, BLOCKED, Failure, FailureKind, bad_input
 from gh_address_cr.support.inputs import read_json
 from gh_address_cr.support.text import redact
 
 _SIDE_EFFECTS = ("github_side_effects", "reply_posted", "reply_url", "thread_resolved", "resolved_thread_id")
+_INVALID = "INVALID_RESPONSE_JSON"
+_RESPONSE_CODES = {"INVALID_RESOLUTION": "UNSUPPORTED_RESOLUTION"}
 _INVALID_BATCH = "INVALID_BATCH_RESPONSE_JSON"
 _BATCH_REJECTED = "BATCH_ACTION_REJECTED"
 _BATCH_CODES = {
@@ -43,9 +46,14 @@ _BATCH_CODES = {
 
 
 def read_response(name: str) -> ActionResponse:
-    data = read_json(name, "INVALID_RESPONSE_JSON", missing="RESPONSE_FILE_NOT_FOUND")
-    with _rejecting("action_response", unless=("INVALID_RESPONSE_JSON", "MISSING_LEASE_ID")):
-        response = parse(ActionResponse, data, "INVALID_RESPONSE_JSON", "The response")
+    data = read_json(name, _INVALID, missing="RESPONSE_FILE_NOT_FOUND")
+    # Until it names a lease it is bad input, and no response that could be rejected.
+    if not isinstance(data, dict):
+        raise bad_input(_INVALID, "The response is not a JSON object.", "Correct it there.")
+    if data.get("lease_id") is None or not str(data["lease_id"]).strip():
+        raise bad_input("MISSING_LEASE_ID", "The response has no `lease_id`.", "Fill it in.")
+    with _rejecting("action_response"):
+        response = parse(ActionResponse, data, _INVALID, "The response", _RESPONSE_CODES)
         _refuse_side_effects(data)
     return response
 
@@ -53,15 +61,14 @@ def read_response(name: str) -> ActionResponse:
 def read_batch(name: str) -> BatchActionResponse:
     data = read_json(name, _INVALID_BATCH, missing="BATCH_RESPONSE_FILE_NOT_FOUND")
     try:
-        batch = parse(BatchActionResponse, data, _INVALID_BATCH, "The batch")
+        batch = parse(BatchActionResponse, data, _INVALID_BATCH, "The batch", _BATCH_CODES)
         if not batch.items:
             raise bad_input("BATCH_ITEMS_REQUIRED", "The batch has no items.", "Start from `agent next --batch`.")
         if {word.strip().lower() for word in (batch.resolution, *(row.resolution for row in batch.items))} != {"fix"}:
             remedy = "Take the others out, and decline each with `agent resolve ITEM --disposition`."
             raise bad_input("BATCH_UNSUPPORTED_RESOLUTION", "A batch holds only fixes.", remedy)
     except Failure as failure:
-        failure.code, failure.status = _BATCH_CODES.get(failure.code, failure.code), _BATCH_REJECTED
-        raise
+        raise failure.but(status=_BATCH_REJECTED) from failure
     with _rejecting("batch_action_response", _BATCH_REJECTED):
         for part in (data, data.get("common") or {}, *data["items"]):
             _refuse_side_effects(part)
@@ -103,8 +110,9 @@ def submit_batch(session: Session, batch: BatchActionResponse, terms: Terms) -> 
         with _rejecting("batch_action_response", _BATCH_REJECTED):
             return settle(session, lambda view: [proposal(view, row) for row in batch.items], terms)
     except Failure as failure:
-        if failure.code in ("STALE_REQUEST_CONTEXT", "EXPIRED_LEASE"):  # Of every row, as a rule.
-            failure.command = command(session.target, "agent next", "--batch --agent-id", shlex.quote(batch.agent_id))
+        if is_outdated(failure):  # So is every row's lease, as a rule.
+            again = command(session.target, "agent next", "--batch --agent-id", shlex.quote(batch.agent_id))
+            raise failure.but(command=again) from failure
         raise
 
 
@@ -182,19 +190,21 @@ def _lease(session: Session, view: View, row: ActionResponse | BatchItem, agent:
     if lease.status != "active":
         raise _lease_fault("STALE_LEASE", lease, f"has ended as {lease.status}")
     if not claims.holder(lease.item, now):
-        raise _lease_fault("EXPIRED_LEASE", lease, f"ran out at {lease.expires_at}", "Take a new one, and use its ids.")
+        remedy = "Take a new one, and use its ids."
+        raise _lease_fault("EXPIRED_LEASE", lease, f"ran out at {lease.expires_at}", remedy).but(kind=FailureKind.STALE)
     if lease.agent != agent:
         raise _lease_fault("WRONG_AGENT", lease, f"belongs to {lease.agent}, not {agent}", "Correct `agent_id`.")
     if lease.request_id != row.request_id:
-        remedy = "Correct `request_id`."
-        raise _lease_fault("STALE_REQUEST_CONTEXT", lease, f"is for {lease.request_id}", remedy, "action_response")
+        fault = _lease_fault("STALE_REQUEST_CONTEXT", lease, f"is for {lease.request_id}", "Correct `request_id`.")
+        raise fault.but(kind=FailureKind.STALE, waiting_on="action_response")
     if row.item_id not in ("", lease.item) and row.item_id.upper() != view.state.aliases.get(lease.item):
         raise _lease_fault("ITEM_ID_MISMATCH", lease, f"is not for {row.item_id}", "Correct `item_id`.")
     if problem := stack_problem(view.snapshot, needed=view.state.stacked):
         raise problem
     if lease.binding != current_binding(view.snapshot):
         remedy = "Check your answer at the new head, ask for the item again, and send the same response."
-        raise _lease_fault("STALE_REQUEST_CONTEXT", lease, "predates a change of the stack", remedy, "stack_refresh")
+        fault = _lease_fault("STALE_REQUEST_CONTEXT", lease, "predates a change of the stack", remedy)
+        raise fault.but(kind=FailureKind.STACK, waiting_on="stack_refresh", is_own_work=True)
     return lease
 
 
@@ -202,14 +212,22 @@ def _unknown_lease(session: Session, view: View, lease_id: str) -> Failure:
     for layer in layers(view.snapshot):
         if lease_id in Session(session.app, layer.target, dry=True).ledger.state.claims.leases:
             message = f"The lease {lease_id} belongs to {layer.target}, another layer of this stack."
-            return Failure("STACK_ACTION_CONTEXT_MISMATCH", message, "Submit it there.", waiting_on="stack_refresh")
+            return Failure(
+                "STACK_ACTION_CONTEXT_MISMATCH",
+                message,
+                "Submit it there.",
+                kind=FailureKind.STACK,
+                waiting_on="stack_refresh",
+            )
     message = f"{view.target} has no lease {lease_id}."
-    return Failure("LEASE_NOT_FOUND", message, "Take one with `agent next`.", waiting_on="lease")
+    return Failure(
+        "LEASE_NOT_FOUND", message, "Take one with `agent next`.", kind=FailureKind.NOT_ACCEPTED, waiting_on="lease"
+    )
 
 
-def _lease_fault(code: str, lease: Lease, problem: str, remedy: str = "", waiting_on: str = "lease") -> Failure:
-    details = {"item_id": lease.item, "lease_id": lease.id}
-    return Failure(code, f"The lease on {lease.item} {problem}.", remedy, waiting_on=waiting_on, details=details)
+def _lease_fault(code: str, lease: Lease, problem: str, remedy: str = "") -> Failure:
+    message, details = f"The lease on {lease.item} {problem}.", {"item_id": lease.item, "lease_id": lease.id}
+    return Failure(code, message, remedy, kind=FailureKind.NOT_ACCEPTED, waiting_on="lease", details=details)
 
 
 def _send_back(session: Session, view: View, lease: Lease, reason: str) -> Failure:
@@ -220,7 +238,9 @@ def _send_back(session: Session, view: View, lease: Lease, reason: str) -> Failu
         LeaseEnded(item=lease.item, status="rejected", note=redact(reason)), Dropped(item=lease.item, reason=code)
     )
     message, details = f"{lease.item} is open again.", {"item_id": lease.item, "lease_id": lease.id}
-    return Failure(code, message, "Hand it to a fixer.", waiting_on="fixer", status=code, details=details)
+    return Failure(
+        code, message, "Hand it to a fixer.", waiting_on="fixer", status=code, details=details, is_own_work=True
+    )
 
 
 def _own_reply(row: BatchItem) -> FixReply:
@@ -250,15 +270,12 @@ def _refuse_side_effects(data: dict[str, Any]) -> None:
 
 
 @contextmanager
-def _rejecting(waiting_on: str, status: str | None = None, unless: tuple[str, ...] = ()) -> Iterator[None]:
+def _rejecting(waiting_on: str, status: str | None = None) -> Iterator[None]:
     """What would be bad usage on the command line is, inside a file, a rejected response."""
     try:
         yield
     except Failure as failure:
-        if failure.code not in unless:
-            failure.status = failure.status or status
-            if failure.exit_code == BAD_INPUT:
-                failure.exit_code, failure.waiting_on = BLOCKED, waiting_on
-        if failure.code == "INVALID_RESOLUTION":
-            failure.code = "UNSUPPORTED_RESOLUTION"
-        raise
+        rejected = failure.but(status=failure.status or status)
+        if failure.exit_code == BAD_INPUT:
+            rejected = rejected.but(exit_code=BLOCKED, waiting_on=waiting_on, is_own_work=True)
+        raise rejected from failure

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -12,6 +12,7 @@ from gh_address_cr.agents import PROTOCOL
 from gh_address_cr.support.errors import bad_input
 from gh_address_cr.support.inputs import read_json
 lazy from gh_address_cr.agents.formats import parse
+lazy from gh_address_cr.plugins.context import Context
 
 ENTRYPOINTS = (PROGRAM, "python3 -m gh_address_cr")
 FILE = "runtime-requirements.json"
@@ -26,6 +27,19 @@ class Requirements:
     supported_protocol_versions: tuple[str, ...] = (PROTOCOL,)
     required_entrypoints: tuple[str, ...] = ()
     skill_contract_version: str = PROTOCOL
+
+
+@attrs.frozen(kw_only=True)
+class RuntimeCheck:
+    skills: Mapping[Path, Requirements]
+    faults: Sequence[tuple[Path, str, str]]  # A skill, a reason code, and what the skill asks for.
+
+
+def check(context: Context, skill: Path | None = None) -> RuntimeCheck:
+    """Against one *skill*, or every installed one."""
+    project = context.checkout.root if context.checkout else context.cwd
+    skills = {path: read_requirements(path) for path in ([skill] if skill else installed_skills(context.env, project))}
+    return RuntimeCheck(skills=skills, faults=[(path, *fault) for path in skills for fault in unmet(skills[path])])
 
 
 def installed_skills(env: Mapping[str, str], project: Path) -> list[Path]:

@@ -9,7 +9,7 @@ from gh_address_cr.model.decisions import Proposal
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure
+from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, FailureKind
 
 
 def one_item(view: View, proposal: Proposal, *, closed: bool) -> list[Proposal]:
@@ -42,6 +42,7 @@ def like_threads(session: Session, view: View, proposal: Proposal, *, stale: boo
             f"No open, unleased{', outdated' if stale else ''} thread is in {', '.join(files)}.",
             "Outdated threads are selected only with --stale, and others only without it.",
             exit_code=NOT_ELIGIBLE,
+            kind=FailureKind.NO_WORK,
             waiting_on="github_threads",
             command=command(view.target, "address", "--lean"),
         )
@@ -57,6 +58,7 @@ def own_answers_needed(proposal: Proposal, message: str) -> Failure:
         message,
         f"Answer each thread by its id{', or all in a batch from `agent next --batch`' if is_fix else ''}.",
         exit_code=NOT_ELIGIBLE,
+        kind=FailureKind.NOT_ACCEPTED,
         waiting_on="batch_action_response" if is_fix else "decline_input",
     )
 
@@ -72,4 +74,12 @@ def _changed_by(session: Session, view: View, proposal: Proposal) -> tuple[str, 
 
 def _misfit(code: str, item: Item, problem: str, remedy: str, exit_code: int = BAD_INPUT) -> Failure:
     message, details = f"{item.name} {problem}.", {"item_id": item.id}
-    return Failure(code, message, remedy, exit_code=exit_code, waiting_on="work_item", details=details)
+    return Failure(
+        code,
+        message,
+        remedy,
+        exit_code=exit_code,
+        kind=FailureKind.NOT_ACCEPTED,
+        waiting_on="work_item",
+        details=details,
+    )

@@ -43,7 +43,10 @@ def settle(session: Session, plan: Plan, terms: Terms) -> Settled:
     if terms.publish:
         choose_sink(session, terms.sink, SendsReplies)
     if terms.run:
-        with deciding(session, plan(session.read()), terms.run, publishing=terms.publish) as (_, accepted):
+        with deciding(session, plan(session.read()), terms.run, publishing=terms.publish, when=terms.now) as (
+            _,
+            accepted,
+        ):
             return _finish(session, accepted, {}, terms)
     with session.exclusive():
         view = session.read()
@@ -74,6 +77,5 @@ def _finish(session: Session, accepted: Accepted, refused: dict[str, Failure], t
     try:
         publication = send_replies(session, session.view(), terms.sink, repeated=accepted.repeated)
     except Failure as failure:
-        failure.status = "PUBLISH_BLOCKED"  # The decision stands, so this is no rejection.
-        raise
+        raise failure.but(status="PUBLISH_BLOCKED") from failure  # The decision stands, so this is no rejection.
     return Settled(publication.view, accepted, refused, attrs.evolve(publication, accepted=accepted))

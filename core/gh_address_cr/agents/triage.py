@@ -8,12 +8,12 @@ from typing import Final
 
 import attrs
 
-from gh_address_cr.agents.formats import WorkflowDecision, parse
+from gh_address_cr.agents.formats import Resolution, WorkflowDecision, parse
 from gh_address_cr.ledger.claims import Classified, LeaseEnded
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.leases import Claims
 from gh_address_cr.session.session import Session, View
-from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 from gh_address_cr.support.markdown import CodeBlock, code_blocks
 from gh_address_cr.support.text import redact
 
@@ -44,6 +44,13 @@ def read_decisions(text: str) -> list[WorkflowDecision]:
     return [parse(WorkflowDecision, row, INVALID, f"Decision {number}") for number, row in enumerate(rows, 1)]
 
 
+def decision_on(item: str, word: Resolution, note: str) -> WorkflowDecision:
+    if not note.strip():
+        code = "MISSING_CLASSIFICATION_NOTE"
+        raise Failure(code, "--note is blank.", "Say why.", kind=FailureKind.BAD_INPUT, waiting_on="classification")
+    return WorkflowDecision(schema_version=SCHEMA, request_id=NO_REQUEST, item_id=item, decision=word, reason=note)
+
+
 def classify(session: Session, decisions: Sequence[WorkflowDecision], agent: str) -> list[Classification]:
     """Record all of *decisions* or none. The forge is read only for an item that is new to us."""
     view = session.view()
@@ -56,7 +63,13 @@ def classify(session: Session, decisions: Sequence[WorkflowDecision], agent: str
             item = _item(view, decision.item_id)
             if requests.get(decision.request_id, item.id) != item.id:
                 message = f"The request {decision.request_id} was not for {item.name}."
-                raise Failure("STALE_REQUEST_CONTEXT", message, "Copy both ids from one request.", waiting_on="lease")
+                raise Failure(
+                    "STALE_REQUEST_CONTEXT",
+                    message,
+                    "Copy both ids from one request.",
+                    kind=FailureKind.STALE,
+                    waiting_on="lease",
+                )
             done.append(_record(session, state.claims, item, decision, agent))
         return done
 
@@ -66,7 +79,12 @@ def _item(view: View, name: str) -> Item:
         return view.item(name)
     message = f"{view.target} has no item {name}."
     raise Failure(
-        "ITEM_NOT_FOUND", message, "Take an id from `address`.", waiting_on="work_item", details={"item_id": name}
+        "ITEM_NOT_FOUND",
+        message,
+        "Take an id from `address`.",
+        kind=FailureKind.NOT_ACCEPTED,
+        waiting_on="work_item",
+        details={"item_id": name},
     )
 
 

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 import click
 
-from gh_address_cr.support.errors import Failure
+from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import json_text, redact, visible
 lazy from gh_address_cr.model.forge import Target
 lazy from gh_address_cr.output.failures import render_failure
@@ -64,7 +64,9 @@ class Invocation:
         session = Session(self.app, target, dry=sink is not None and isinstance(self.app.sink(sink), Previews))
         if existing and not session.ledger.state.opened:
             message, start = f"{target} has no session here.", command(target, "address")
-            raise Failure("SESSION_NOT_FOUND", message, waiting_on="session", command=start)
+            raise Failure(
+                "SESSION_NOT_FOUND", message, kind=FailureKind.NO_SESSION, waiting_on="session", command=start
+            )
         self.session, session.in_use = session, True
         return session
 
@@ -208,7 +210,8 @@ def _unavailable(name: str, error: Exception) -> click.Command:
     def explain(args: Sequence[str]) -> None:
         if isinstance(error, Failure):
             raise error
-        raise Failure("PLUGIN_UNAVAILABLE", f"The command {name} failed to load: {error!r}.", "Reinstall its plugin.")
+        message = f"The command {name} failed to load: {error!r}."
+        raise Failure("PLUGIN_UNAVAILABLE", message, "Reinstall its plugin.", kind=FailureKind.SET_UP)
 
     return click.Command(
         name,

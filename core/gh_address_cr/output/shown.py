@@ -20,6 +20,8 @@ class Shown(NamedTuple):
     files: Mapping[Path, str] = frozendict()  # Requests and copies for scripts, which the document may name.
     failure: Failure | None = None
 
-    def write_files(self) -> None:
+    def write_files(self) -> Shown:
+        """Returns what is then left to show."""
         for path, content in self.files.items():
             write_file(path, content)
+        return self._replace(files={})

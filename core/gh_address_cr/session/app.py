@@ -14,7 +14,7 @@ from gh_address_cr.plugins.producers import Producer
 from gh_address_cr.plugins.providers import Provider
 from gh_address_cr.plugins.readers import Readers
 from gh_address_cr.plugins.sinks import Sink
-from gh_address_cr.support.errors import Failure, bad_input
+from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 from gh_address_cr.support.git import Checkout
 from gh_address_cr.support.state_files import state_root
 
@@ -64,6 +64,14 @@ class App:
     def producer(self, name: str) -> Producer:
         return self._named("producer", self.producers, name)
 
+    def offers(self) -> dict[str, dict[str, list[str]]]:
+        """The names that each plugin offers, by hook."""
+        offers: dict[str, dict[str, list[str]]] = {plugin.name: {} for plugin in self.plugins.found}
+        for hook in ("providers", "sinks", "producers", "formats", "readers", "commands"):
+            for name, offered in self.plugins.call(hook, context=self.context):
+                offers[name][hook] = list(offered)
+        return offers
+
     def recognise(self, words: Sequence[str], provider: str | None = None) -> Target | None:
         """The target that *words* name, on any forge or on one."""
         providers = [self.provider(provider)] if provider else self.providers.values()
@@ -83,5 +91,11 @@ class App:
             return found
         message, remedy = f"There is no {kind} named {name!r}.", f"Choose from: {', '.join(offered)}."
         if self.plugins.problems:
-            raise Failure("PLUGIN_UNAVAILABLE", message + self.plugins.skipped(), remedy, waiting_on="installation")
+            raise Failure(
+                "PLUGIN_UNAVAILABLE",
+                message + self.plugins.skipped(),
+                remedy,
+                kind=FailureKind.SET_UP,
+                waiting_on="installation",
+            )
         raise bad_input(f"UNKNOWN_{kind.upper()}", message, remedy)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from gh_address_cr.ledger.index import Index
 from gh_address_cr.model.forge import Change, Repository, Target
 from gh_address_cr.model.kinds import KINDS
 from gh_address_cr.plugins.providers import ListsChanges
 from gh_address_cr.session.app import App
-from gh_address_cr.support.errors import BAD_INPUT, Failure
+from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind, bad_input
 from gh_address_cr.support.git import Checkout
 
 _NAME_IT = "Name one: `OWNER/REPO NUMBER`, a URL, or `local` for this branch."
@@ -52,6 +53,25 @@ def split_items(words: Sequence[str]) -> tuple[Sequence[str], list[str]]:
     ]
 
 
+class BranchLookup(NamedTuple):
+    repository: Repository
+    branch: str
+    found: Sequence[Target]  # Its open pull requests.
+
+
+def look_up_branch(app: App, name: str | None = None, branch: str | None = None) -> BranchLookup:
+    """The repository's *name* and the *branch* default to the checkout's."""
+    checkout = app.context.checkout
+    place = name or checkout
+    repositories = repositories_of(app, place) if place else []
+    branch = branch or (checkout.branch() if checkout else None)
+    if name and not repositories:
+        raise bad_input("INVALID_ARGUMENTS", f"{name!r} is no repository.", "Write it as OWNER/REPO.")
+    if not repositories or not branch:
+        raise bad_input("ACTIVE_PR_TARGET_REQUIRED", "No repository or branch is known here.", "Add --repo and --head.")
+    return BranchLookup(repositories[0], branch, [each.target for each in open_changes(app, repositories[0], branch)])
+
+
 def repositories_of(app: App, name: str | Checkout, provider: str | None = None) -> list[Repository]:
     """What a name or a checkout stands for on each forge. One with no host is the checkout itself, and comes last."""
     providers = [app.provider(provider)] if provider else app.providers.values()
@@ -69,6 +89,7 @@ def open_changes(app: App, repository: Repository, branch: str) -> Sequence[Chan
             "ACTIVE_PR_QUERY_FAILED",
             f"Could not look up the pull request of {branch} ({failure.code}). {failure.message}",
             failure.remedy,
+            kind=failure.kind,
             waiting_on=failure.waiting_on,
             details=failure.details,
         ) from failure
@@ -80,7 +101,7 @@ def _named(app: App, words: Sequence[str], provider: str | None) -> Target:
     if len(words) == 1 and "://" not in words[0]:
         raise _unresolved("PARTIAL_PR_SCOPE", f"{words[0]!r} is only half of a target here.")
     message = f"No forge knows the target {' '.join(words)!r}.{app.plugins.skipped()}"
-    raise Failure("INVALID_REPO", message, _NAME_IT, waiting_on="pr_scope", status="FAILED")
+    raise Failure("INVALID_REPO", message, _NAME_IT, kind=FailureKind.NO_TARGET, waiting_on="pr_scope", status="FAILED")
 
 
 def _of_checkout(app: App, words: Sequence[str], provider: str | None) -> Target | None:
@@ -125,6 +146,7 @@ def _unresolved(code: str, message: str, candidates: Sequence[object] = ()) -> F
         message,
         _NAME_IT,
         exit_code=BAD_INPUT,
+        kind=FailureKind.NO_TARGET,
         waiting_on="pr_scope",
         status="PR_SCOPE_UNRESOLVED",
         details={"candidates": list(candidates)},

@@ -1,15 +1,9 @@
-"""`schema`. The files are written by scripts/build_references.py."""
-
-import json
-import re
-from pathlib import Path
+"""`schema`."""
 
 import click
 
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
-from gh_address_cr.support.errors import bad_input
-
-_FOLDER = Path(__file__).parents[2] / "output" / "schemas"
+lazy from gh_address_cr.output.installation import render_schema
 
 
 @click.command()
@@ -24,12 +18,4 @@ def schema(invocation: Invocation, name: str | None) -> None:
       gh-address-cr schema --human
       gh-address-cr schema action_response
     """
-    known = {file.stem: json.loads(file.read_bytes()) for file in sorted(_FOLDER.glob("*.json"))}
-    if name is None:
-        listed = {each: document["description"] for each, document in known.items()}
-        lines = (f"{each}: {description}" for each, description in listed.items())
-        invocation.emit({"status": "SCHEMAS_READY", "schemas": listed}, "\n".join(lines))
-    elif document := known.get(re.sub(r"\.v\d+$", "", name.lower().replace("-", "_"))):  # As the manifest names it.
-        invocation.emit(document, json.dumps(document, indent=2))
-    else:
-        raise bad_input("UNKNOWN_SCHEMA", f"There is no format named {name!r}.", f"Choose from: {', '.join(known)}.")
+    invocation.show(render_schema(name))

@@ -7,12 +7,12 @@ from gh_address_cr.cli.kit import LazyGroup, output_flags
 _COMMANDS = {
     "resolve": "resolve:resolve",
     "publish": "publish:publish",
-    "classify": "claims:classify",
-    "next": "claims:next_item",
+    "classify": "classify:classify",
+    "next": "next_item:next_item",
     "submit": "submit:submit",
     "evidence": "evidence:evidence",
-    "leases": "claims:leases",
-    "reclaim": "claims:reclaim",
+    "leases": "leases:leases",
+    "reclaim": "reclaim:reclaim",
     "orchestrate": "orchestrate:orchestrate",
     "manifest": "manifest:manifest",
 }

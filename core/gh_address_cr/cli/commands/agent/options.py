@@ -1,8 +1,7 @@
-"""Options and small conversions that several agent commands share."""
+"""Options that several agent commands share."""
 
 import functools
-import posixpath
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -10,7 +9,6 @@ import click
 
 from gh_address_cr.agents import DEFAULT_AGENT
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
-from gh_address_cr.support.errors import bad_input
 
 
 def _moment(ctx: click.Context, option: click.Parameter, text: str | None) -> datetime:
@@ -59,22 +57,3 @@ def target_and_item(invocation: Invocation, words: Sequence[str]) -> tuple[Seque
     if len(rest) > 1:
         raise click.UsageError(f"Name one item, not {' '.join(rest)!r}.")
     return target, rest[0] if rest else None
-
-
-def paths(lists: Iterable[str], single: Iterable[str] = ()) -> tuple[str, ...]:
-    """The paths in comma-separated *lists* and in *single*, as the forge spells them."""
-    named = [*(path.strip() for each in lists for path in each.split(",")), *single]
-    return tuple(dict.fromkeys(posixpath.normpath(path.replace("\\", "/")) for path in named if path))
-
-
-def record_id(ledger_hash: str) -> str:
-    """Names an entry of the ledger."""
-    return f"ev_{ledger_hash[:20]}"
-
-
-def require(code: str, **flags: object) -> None:
-    """Refuse with *code* if any of these flags is absent or blank."""
-    gaps = [name for name, value in flags.items() if not (value.strip() if isinstance(value, str) else value)]
-    if gaps:
-        names = ", ".join(f"--{name.replace('_', '-')}" for name in gaps)
-        raise bad_input(code, f"This needs {names}.", "Add it, and run the command again.")

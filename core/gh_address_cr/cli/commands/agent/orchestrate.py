@@ -7,23 +7,13 @@ from typing import Any
 import click
 
 from gh_address_cr.agents import ROLES, leasing, orchestration
-from gh_address_cr.cli.commands.agent import handouts, options
-from gh_address_cr.cli.commands.agent.recovery import explaining
+from gh_address_cr.cli.commands.agent import options
 from gh_address_cr.cli.kit import Invocation, output_flags
 from gh_address_cr.model.leases import Orchestration
-from gh_address_cr.output import wire
-from gh_address_cr.output.publication import remaining
+from gh_address_cr.output.agents.leases import explaining
+from gh_address_cr.output.agents.orchestration import render_dispatch, render_outcome, render_stop
 from gh_address_cr.session.session import Session
-from gh_address_cr.support.errors import BAD_INPUT, Failure
-from gh_address_cr.support.text import redact
-
-_NEXT_ACTIONS = {
-    "MISSING_CLASSIFICATION": "RETRY",
-    "MAX_CONCURRENCY_REACHED": "RETRY",
-    "WAITING_FOR_LEASES": "RETRY",
-    "PAYLOAD_CORRUPT": "RETRY",
-    "HUMAN_INTERVENTION_REQUIRED": "HANDOFF",
-}
+from gh_address_cr.support.errors import Failure, bad_input
 
 
 class _Orchestrate(click.Group):
@@ -32,22 +22,14 @@ class _Orchestrate(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            failure = Failure("INVALID_ARGUMENTS", error.format_message())
+            failure = bad_input("INVALID_ARGUMENTS", error.format_message())
         except Failure as error:
             failure = error
-        is_fault = failure.status not in ("WAITING", "LOCKED")
-        status, advice = "FAILED" if is_fault else str(failure.status), redact(str(failure))
-        then = "RETRY" if failure.waiting_on == "stack_refresh" else _NEXT_ACTIONS.get(failure.code, "HALT")
-        _show(invocation, status, failure.code, advice, next_action=then)
-        if is_fault:
-            invocation.failure = failure
-            invocation.warn(advice)
-        return BAD_INPUT if is_fault else 0
+        return invocation.show(render_stop(invocation.target, failure))
 
 
 def _show(invocation: Invocation, status: str, code: str, message: str, **more: object) -> None:
-    document = {"status": status, "reason_code": code, "next_action": "PROCEED", "message": message}
-    invocation.emit(document | wire.names(invocation.target) | more, f"{status} {code}: {message}")
+    invocation.show(render_outcome(invocation.target, status, code, message, **more))
 
 
 def _limit[F: Callable[..., Any]](flag: str, text: str) -> Callable[[F], F]:
@@ -124,20 +106,7 @@ def step(invocation: Invocation, session: Session, role: str, now: datetime) -> 
     Example:
       gh-address-cr agent orchestrate step acme/widgets 7 --role fixer
     """
-    view, lease = orchestration.dispatch(session, role, now)
-    if not lease:
-        return _show(invocation, "SUCCESS", "QUEUE_EMPTY", remaining(view)["next_action"])
-    [request] = handouts.hand_out(session, view, [lease])
-    receipt = {"item_id": lease.item, "agent_id": lease.agent, "lease_id": lease.id, "request_id": lease.request_id}
-    packet = {
-        "schema_version": "worker-packet.v2",
-        "delivery_token": lease.delivery,
-        "action_request": request,
-        "response_path": request["response_skeleton_path"],
-        "dispatch_receipt": {"schema_version": "dispatch-receipt.v2", "delivery_token": lease.delivery, **receipt},
-    }
-    message = f"Dispatched {lease.item} under the token {lease.delivery}. Fill in {packet['response_path']}"
-    return _show(invocation, "DISPATCHED", "NEW_TASK", message, packet=packet)
+    invocation.show(render_dispatch(session.workspace, *orchestration.dispatch(session, role, now)))
 
 
 @orchestrate.command()
@@ -181,7 +150,7 @@ def autopilot(invocation: Invocation, session: Session, execute: bool, now: date
       gh-address-cr agent orchestrate autopilot acme/widgets 7
     """
     if execute:
-        raise Failure("AUTOPILOT_EXECUTION_NOT_ENABLED", "Autopilot only plans.", "Leave out --execute.")
+        raise bad_input("AUTOPILOT_EXECUTION_NOT_ENABLED", "Autopilot only plans.", "Leave out --execute.")
     steps = [
         {"item_id": item, "command": name, "github_side_effect": name == "agent publish"}
         for item, name in orchestration.plan(session.view(), now)

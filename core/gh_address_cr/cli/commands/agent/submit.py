@@ -8,10 +8,10 @@ import click
 from gh_address_cr.agents import responses
 from gh_address_cr.agents.settling import Terms
 from gh_address_cr.cli.commands.agent import options
-from gh_address_cr.cli.commands.agent.recovery import explaining
-from gh_address_cr.cli.commands.agent.results import action_document, show_settled
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.options import sink_option
+from gh_address_cr.output.agents.leases import explaining
+from gh_address_cr.output.agents.settled import render_submitted
 
 
 @click.command()
@@ -37,4 +37,4 @@ def submit(
     about = {"item_id": lease.item, "lease_id": lease.id} if lease else {}
     with explaining(session, now, response.agent_id, **about):
         settled = responses.submit(session, response, Terms(now=now, publish=publish or bool(sink), sink=sink))
-    return show_settled(invocation, settled, action_document(settled, settled.items[0]))
+    return invocation.show(render_submitted(settled, dry=session.dry))

@@ -1,0 +1,79 @@
+"""What the commands that take findings share: their options, and how their result is shown."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
+from typing import Any
+
+import click
+
+from gh_address_cr.cli.kit import Invocation
+from gh_address_cr.cli.options import sink_option
+from gh_address_cr.model.reviews import FILTERS, ReviewResult, ReviewSettings
+from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
+lazy from gh_address_cr.output.review_output import left_out, render_delivery, render_findings
+lazy from gh_address_cr.review import reviewing
+lazy from gh_address_cr.session.listing import list_after_review
+lazy from gh_address_cr.session.session import Session
+lazy from gh_address_cr.support.inputs import read_input
+
+INVALID = "INVALID_FINDINGS_INPUT"
+
+
+def intake_options[F: Callable[..., Any]](command: F) -> F:
+    for option in (
+        sink_option,
+        click.option("--filter", type=click.Choice(FILTERS, False), default="none", help="Narrow to the change."),
+        click.option("--sync", is_flag=True, help="Close this source's findings that are no longer reported."),
+        click.option(
+            "--path", "paths", multiple=True, help="The file or folder that the run covered. Repeat it for more."
+        ),
+        click.option("--source", metavar="NAME", help="Whose findings these are."),
+        click.option("--format", metavar="NAME", help="Such as json, sarif, lines or diff. Default: recognise it."),
+        click.option("--pattern", metavar="REGEX", help="Read lines by its groups: path, line, message, rule, level."),
+    ):
+        command = option(command)
+    return command
+
+
+input_option = click.option("--input", "file", metavar="FILE|-", help="A tool's findings.")
+
+
+def settings_from(options: Mapping[str, Any], file: str | None, *, needs_source: bool) -> ReviewSettings:
+    if options["sync"] and needs_source and not options["source"]:
+        message, remedy = "--sync needs to know whose findings to close.", "Add `--source NAME`."
+        raise Failure(
+            INVALID,
+            message,
+            remedy,
+            kind=FailureKind.BAD_INPUT,
+            exit_code=BAD_INPUT,
+            waiting_on="findings_input",
+            status="BLOCKED",
+        )
+    return ReviewSettings(
+        options={**options, "data": read_input(file, INVALID)} if file else options,
+        sources={"input": options["source"] or "json"},
+        sync=options["sync"],
+        paths=options["paths"],
+        filter=options["filter"],
+        sink=options["sink"],
+    )
+
+
+def run_review(
+    invocation: Invocation, session: Session, producers: Sequence[str], settings: ReviewSettings, *, lean: bool = False
+) -> int:
+    with redirect_stdout(invocation.stderr):  # A producer is somebody else's code, and may print.
+        result = reviewing.review(session, producers, settings)
+    return show_review(invocation, session, result, lean=lean, offline=settings.offline)
+
+
+def show_review(
+    invocation: Invocation, session: Session, result: ReviewResult | None, *, lean: bool = False, offline: bool = False
+) -> int:
+    if result and result.delivery:
+        return invocation.show(render_delivery(session, result, result.delivery))
+    if result and result.left_out and invocation.mode == "human":
+        invocation.warn(left_out(result))
+    view, listed = list_after_review(session, offline=offline)
+    return invocation.show(render_findings(session, view, listed, result, lean=lean))

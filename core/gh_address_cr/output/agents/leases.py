@@ -1,0 +1,68 @@
+"""Leases, in lists and in failures."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_of
+from gh_address_cr.model.leases import Lease
+from gh_address_cr.output import wire
+from gh_address_cr.output.shown import Shown
+from gh_address_cr.output.wire import Json
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.errors import Failure
+
+
+def request_path(workspace: Path, lease: Lease) -> Path:
+    return workspace / f"action-request-{lease.request_id}.json"
+
+
+def render_leases(session: Session, leases: Sequence[Lease], now: datetime, head: Json) -> Shown:
+    view, workspace = session.view(), session.workspace
+    rows = [_row(workspace, view, lease, now) for lease in leases]
+    lines = (f"{lease.item}: {lease.status}, {lease.role} {lease.agent}, until {lease.expires_at}" for lease in leases)
+    text = "\n".join((f"{session.target}: leases: {len(leases)}", *lines))
+    return Shown(head | wire.names(session.target) | {"leases": rows}, text)
+
+
+@contextmanager
+def explaining(session: Session, now: datetime, agent: str | None = None, **about: str) -> Iterator[None]:
+    """Give a failure the ids that it is *about* and, if a lease is at fault, the way for *agent* to recover."""
+    try:
+        yield
+    except Failure as failure:
+        details, again = about | failure.details, None
+        if lease := session.ledger.state.claims.leases.get(failure.details.get("lease_id", "")):
+            view = session.view()
+            recovery = recovery_of(view, lease, now, agent, outdated=is_outdated(failure))
+            details["lease_recovery"], again = _recovery(view, lease, recovery), recovery.command
+        raise failure.but(details=details, command=failure.command or again) from failure
+
+
+def _row(workspace: Path, view: View, lease: Lease, now: datetime) -> Json:
+    return {
+        **_lease_names(lease),
+        "role": lease.role,
+        "status": lease.status,
+        "created_at": lease.created_at,
+        "expires_at": lease.expires_at,
+        "request_path": str(request_path(workspace, lease)),
+        "lease_recovery": _recovery(view, lease, recovery_of(view, lease, now)),
+    }
+
+
+def _lease_names(lease: Lease) -> Json:
+    return {"lease_id": lease.id, "item_id": lease.item, "agent_id": lease.agent, "request_id": lease.request_id}
+
+
+def _recovery(view: View, lease: Lease, recovery: Recovery) -> Json:
+    item = view.by_id.get(lease.item)
+    return {
+        **_lease_names(lease),
+        "lease_status": lease.status,
+        "item_state": wire.item_state(item, view.state)[0] if item else "closed",
+        "recovery_outcome": recovery.outcome,
+        "reason_code": recovery.code,
+        **({"resume_command": recovery.command} if recovery.command else {}),
+    }

@@ -1,0 +1,93 @@
+"""What `agent resolve` and `agent submit` have accepted."""
+
+from gh_address_cr.agents.settling import Settled
+from gh_address_cr.output import wire
+from gh_address_cr.output.publication import publication_document, remaining, render_progress, render_publication
+from gh_address_cr.output.shown import Shown
+from gh_address_cr.output.wire import Json
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.support.errors import BLOCKED, Failure, FailureKind
+lazy from gh_address_cr.agents.resolving import Order
+
+
+def render_submitted(settled: Settled, *, dry: bool) -> Shown:
+    return _render(settled, _action(settled, settled.items[0]), dry)
+
+
+def render_resolved(settled: Settled, order: Order, *, dry: bool) -> Shown:
+    published = settled.publication is not None
+    status = f"{_prefix(order)}_{'COMPLETE' if published else 'ACCEPTED'}"
+    document = {"status": status, **wire.names(settled.view.target), "published": published, **remaining(settled.view)}
+    if order.item:
+        item = settled.view.id_of(order.item)
+        document |= {"item_id": item, "submit": _action(settled, item)}
+    elif order.batch:
+        document |= _many(settled) | ({"deleted_item_ids": gone} if (gone := settled.accepted.deleted) else {})
+    else:
+        document |= _many(settled) | _matches(settled) | _refusal(settled, _prefix(order))
+    return _render(settled, document, dry)
+
+
+def refusal_status(failure: Failure, order: Order) -> str:
+    if failure.kind is FailureKind.NO_WORK:
+        return f"{_prefix(order)}_NO_MATCH"
+    if failure.kind is FailureKind.LEASED:
+        return failure.code
+    return failure.status or f"{'FAST_FIX' if order.item and not order.is_fix else _prefix(order)}_REJECTED"
+
+
+def _prefix(order: Order) -> str:
+    if order.item:
+        return {"fix": "FAST_FIX", "trivial": "TRIVIAL_FIX"}.get(order.disposition, "DECLINE")
+    return "STALE_RESOLUTION" if order.stale else "FAST_FIX_ALL" if order.is_fix else "DECLINE_ALL"
+
+
+def _render(settled: Settled, document: Json, dry: bool) -> Shown:
+    """A publish that held something back has the last word on the status and the exit code."""
+    if not (publication := settled.publication):
+        return render_progress(settled.view, document["status"], f"accepted {len(settled.items)}", document)
+    sent = publication_document(publication)
+    return render_publication(publication, document | sent if "exit_code" in sent else document, dry=dry)
+
+
+def _action(settled: Settled, item: str) -> Json:
+    """One accepted answer, as `agent submit` reports it."""
+    state = settled.view.state
+    answer = state.answer(item)
+    leases = (lease for lease in reversed(state.claims.leases.values()) if lease.item == item)
+    document = {
+        "status": "ACTION_ACCEPTED",
+        **wire.names(settled.view.target),
+        "item_id": item,
+        "lease_id": next((lease.id for lease in leases if lease.status == "accepted"), None),
+        "evidence_record_id": answer and f"ev_{answer.decision.marker.key}",
+        **remaining(settled.view),
+    }
+    return document | ({"publish": publication_document(settled.publication)} if settled.publication else {})
+
+
+def _many(settled: Settled) -> Json:
+    publish = settled.publication and publication_document(settled.publication)
+    return {"item_ids": settled.items, "accepted_count": len(settled.items), "publish": publish}
+
+
+def _matches(settled: Settled) -> Json:
+    failed = [
+        {"item_id": item, "reason_code": failure.code, "next_action": str(failure)}
+        for item, failure in settled.refused.items()
+    ]
+    return {"matched_count": len(settled.items) + len(failed), "failed_count": len(failed), "failed": failed}
+
+
+def _refusal(settled: Settled, prefix: str) -> Json:
+    if not (first := next(iter(settled.refused.values()), None)):
+        return {}
+    return {
+        "status": f"{prefix}_{'PARTIAL' if settled.items else 'NO_ACCEPTED'}",
+        "reason_code": first.code,
+        "waiting_on": first.waiting_on,
+        "exit_code": BLOCKED,
+        "next_action": str(first),
+        "remediation": {"summary": first.remedy, "command": first.command or command(settled.view.target, "address")},
+        "commands": wire.templates(settled.view.target),
+    }
