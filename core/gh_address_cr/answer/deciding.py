@@ -44,7 +44,7 @@ def decide(session: Session, proposals: Sequence[Proposal], *, run: Run | None =
 
 @contextmanager
 def deciding(
-    session: Session, proposals: Sequence[Proposal], run: Run | None, *, publishing: bool
+    session: Session, proposals: Sequence[Proposal], run: Run | None, *, publishing: bool, when: datetime | None = None
 ) -> Iterator[tuple[View, Accepted]]:
     """Decide, and keep the session's lock for the block, which may go on with the same read."""
     ran: tuple[Validation, ...] = ()
@@ -57,7 +57,7 @@ def deciding(
         view = session.read()
         _check_head(ran, view)
         proposals = [attrs.evolve(p, validations=ran + p.validations) if p.word in FIXES else p for p in proposals]
-        yield view, accept(session, view, proposals, publishing=publishing)
+        yield view, accept(session, view, proposals, publishing=publishing, when=when)
 
 
 def accept(

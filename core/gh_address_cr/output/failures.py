@@ -8,11 +8,8 @@ from gh_address_cr.output import wire
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.prove.codes import SUMMARY_COUNTS
-from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, FailureKind
+from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
 from gh_address_cr.support.text import excerpt, redact
-
-# What an agent can put right by itself. Anything else is the environment's, or the target's.
-_OWN_WORK = ("input", "checkout", "work_item", "lease", "classification", "session", "fixer", "resolve_axis")
 
 
 def render_failure(
@@ -33,10 +30,10 @@ def unexpected(error: Exception) -> Failure:
 
 
 def _document(failure: Failure, target: Target | None, status: str | None) -> dict[str, Any]:
-    advice, is_own_work = redact(str(failure)), _is_own_work(failure)
+    advice, is_own_work = redact(str(failure)), not failure.needs_person
     # With no command that clears it, this one says how things stand.
-    look = command(target, "address") if is_own_work or failure.waiting_on == "pr_scope" else f"{PROGRAM} doctor"
-    if failure.waiting_on in ("pr_scope", "session"):
+    look = command(target, "address") if is_own_work or failure.kind is FailureKind.NO_TARGET else f"{PROGRAM} doctor"
+    if failure.kind in (FailureKind.NO_TARGET, FailureKind.NO_SESSION):
         status = "FAILED"  # The command never got as far as refusing anything.
     return {
         "status": failure.status or status or ("FAILED" if failure.exit_code == BAD_INPUT else "BLOCKED"),
@@ -61,12 +58,3 @@ def _document(failure: Failure, target: Target | None, status: str | None) -> di
         "commands": wire.templates(target),
         **failure.details,
     }
-
-
-def _is_own_work(failure: Failure) -> bool:
-    waiting_on = failure.waiting_on or ""
-    if waiting_on in _OWN_WORK or waiting_on.endswith(("_evidence", "_response", "_input")):
-        return True
-    return failure.code == "STALE_REQUEST_CONTEXT" or (
-        failure.exit_code in (BAD_INPUT, NOT_ELIGIBLE) and waiting_on != "pr_scope"
-    )

@@ -63,5 +63,6 @@ class Source:
                 "Fetch its branch, and run the command in that checkout.",
                 kind=FailureKind.UNSUPPORTED,
                 waiting_on="checkout",
+                is_own_work=True,
             )
         return self._provider

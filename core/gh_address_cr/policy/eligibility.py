@@ -7,7 +7,7 @@ from gh_address_cr.model.findings import SEVERITIES
 from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, bad_input
+from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, FailureKind, bad_input
 
 _RISKY = (
     "security|unsafe|auth|token|secret|password|permission|api|schema|data loss|concurrency|race|performance|memory"
@@ -33,7 +33,14 @@ def check_proposal(item: Item, proposal: Proposal, snapshot: Snapshot, *, runs: 
     if item.standing is Standing.SETTLED and not _may_answer_again(item, proposal, runs):
         code = "THREAD_ALREADY_RESOLVED" if item.thread else "ITEM_ALREADY_ANSWERED"
         message = f"{item.name} is settled by an earlier answer."
-        raise Failure(code, message, "Leave it out.", exit_code=NOT_ELIGIBLE, waiting_on="work_item")
+        raise Failure(
+            code,
+            message,
+            "Leave it out.",
+            exit_code=NOT_ELIGIBLE,
+            kind=FailureKind.NOT_ACCEPTED,
+            waiting_on="work_item",
+        )
     if word == "trivial" and not is_trivial(item):
         message = f"{item.name} is not only about documentation or wording."
         raise Failure("TRIVIAL_THREAD_NOT_ELIGIBLE", message, "Answer it as a `fix`.", exit_code=BAD_INPUT)

@@ -50,7 +50,7 @@ def _checked(report: Report, root: Path) -> Report:
     findings = tuple(report.findings)
     if len(findings) > MOST_FINDINGS:
         message = f"{len(findings):,} findings are more than the limit of {MOST_FINDINGS:,}."
-        raise bad_input("INVALID_FINDINGS_INPUT", message, "Narrow the tool's rules or paths.")
+        raise bad_input("INVALID_FINDINGS_INPUT", message, "Narrow the tool's rules or paths.").but(status="BLOCKED")
     paths = {path: _from_root(path, root) for path in {finding.path for finding in findings}}
     return attrs.evolve(report, findings=tuple(_cleaned(finding, paths[finding.path]) for finding in findings))
 

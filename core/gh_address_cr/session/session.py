@@ -57,16 +57,24 @@ class View:
         listing = command(self.target, "address", "--human")
         if ":" in name:
             raise Failure(
-                "ITEM_NOT_FOUND", f"{self.target} has no item {name}.", waiting_on="work_item", command=listing
+                "ITEM_NOT_FOUND",
+                f"{self.target} has no item {name}.",
+                kind=FailureKind.NOT_ACCEPTED,
+                waiting_on="work_item",
+                command=listing,
             )
         failure = bad_input("THREAD_ALIAS_NOT_FOUND", f"{name} has not been shown here, so it could name any item.")
-        failure.command = listing
-        raise failure
+        raise failure.but(command=listing)
 
     def item(self, name: str) -> Item:
         if found := self.by_id.get(self.id_of(name)):
             return found
-        raise Failure("ITEM_NOT_FOUND", f"{name} is gone from the forge, and needs no answer.", waiting_on="work_item")
+        raise Failure(
+            "ITEM_NOT_FOUND",
+            f"{name} is gone from the forge, and needs no answer.",
+            kind=FailureKind.NOT_ACCEPTED,
+            waiting_on="work_item",
+        )
 
 
 class Session:
@@ -180,7 +188,7 @@ class Session:
             self.ledger = Ledger(self._store.log(log_name), dry=self.dry, on_event=self._announce)
         except Failure as failure:
             if failure.kind is FailureKind.DAMAGED:
-                failure.command = command(self.target, "rebuild")
+                raise failure.but(command=command(self.target, "rebuild")) from failure
             raise
         self._indexed: bool | None = None
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from enum import Enum, auto
-from typing import Any, Self
+from typing import Any, Final, Self
 
 BAD_INPUT = 2
 NOT_ELIGIBLE = 4
@@ -72,16 +72,16 @@ class Failure(Exception):
         is_own_work: bool = False,
     ) -> None:
         super().__init__(message)
-        self.code = code
-        self.kind = kind
-        self.message = message
-        self.remedy = remedy
-        self.exit_code = exit_code
-        self.waiting_on = waiting_on
-        self.command = command
-        self.status = status
-        self.details = dict(details or {})
-        self.is_own_work = is_own_work
+        self.code: Final = code
+        self.kind: Final = kind
+        self.message: Final = message
+        self.remedy: Final = remedy
+        self.exit_code: Final = exit_code
+        self.waiting_on: Final = waiting_on
+        self.command: Final = command
+        self.status: Final = status
+        self.details: Final = frozendict(details or {})
+        self.is_own_work: Final = is_own_work
 
     @property
     def needs_person(self) -> bool:

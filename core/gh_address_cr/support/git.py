@@ -59,10 +59,17 @@ class Checkout:
                 if failure.kind is FailureKind.CANCELLED:
                     raise
                 remedy = "Install git." if failure.kind is FailureKind.SET_UP else ""
-                raise failure.but(code="GIT_FAILED", remedy=remedy, waiting_on="checkout") from failure
+                raise failure.but(
+                    code="GIT_FAILED", remedy=remedy, waiting_on="checkout", is_own_work=True
+                ) from failure
         if done.returncode:
             reason = done.stderr.decode(errors="replace").strip()
-            raise Failure("GIT_FAILED", f"`git {args[0]}` failed in {self.root}: {reason}", waiting_on="checkout")
+            raise Failure(
+                "GIT_FAILED",
+                f"`git {args[0]}` failed in {self.root}: {reason}",
+                waiting_on="checkout",
+                is_own_work=True,
+            )
         return done.stdout
 
     def text(self, *args: str) -> str:

@@ -19,7 +19,7 @@ class Malformed(Exception):
 
 
 def invalid(message: str, remedy: str) -> Failure:
-    return bad_input("INVALID_FINDINGS_INPUT", message, remedy)
+    return bad_input("INVALID_FINDINGS_INPUT", message, remedy).but(status="BLOCKED")
 
 
 def too_many() -> Failure:

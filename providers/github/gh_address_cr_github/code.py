@@ -130,6 +130,7 @@ def _blobs(client: Client, repository: str, commit: str, paths: Sequence[str]) -
             remedy,
             kind=FailureKind.NOT_FOUND,
             waiting_on="checkout",
+            is_own_work=True,
         )
     for alias, path in aliases.items():
         if not (blob := found[alias]):

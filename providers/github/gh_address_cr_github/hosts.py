@@ -5,7 +5,7 @@ import shutil
 from functools import cached_property
 from pathlib import Path
 
-from gh_address_cr.api import Checkout, Context, Failure, Repository, Target, excerpt, operation, run_child
+from gh_address_cr.api import Checkout, Context, Failure, FailureKind, Repository, Target, excerpt, operation, run_child
 
 PROVIDER = "github"
 DOT_COM = "github.com"
@@ -187,4 +187,6 @@ def _repository(host: str, name: str) -> Repository:
 
 
 def _malformed(code: str, word: str, what: str, remedy: str) -> Failure:
-    return Failure(code, f"{excerpt(word, 80)!r} is not {what}.", remedy, waiting_on="pr_scope")
+    return Failure(
+        code, f"{excerpt(word, 80)!r} is not {what}.", remedy, kind=FailureKind.NO_TARGET, waiting_on="pr_scope"
+    )

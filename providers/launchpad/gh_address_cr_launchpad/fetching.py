@@ -98,6 +98,7 @@ class Fetcher:
             "Fetch the proposal's branch, and run the command in that checkout.",
             kind=FailureKind.UNREACHABLE if is_passing else FailureKind.UNSUPPORTED,
             waiting_on="checkout",
+            is_own_work=True,
         )
 
     def _git_env(self, folder: str) -> dict[str, str]:

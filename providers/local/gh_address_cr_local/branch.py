@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from gh_address_cr.api import ChangedFile, Checkout, Failure, changed_file, hunks, sections
+from gh_address_cr.api import ChangedFile, Checkout, Failure, FailureKind, changed_file, hunks, sections
 
 _USUAL_BASES = (
     "refs/remotes/origin/HEAD",
@@ -62,7 +62,9 @@ class Branch:
         if found := self.checkout.commit(revision):
             return found
         message = f"{self.checkout.root} has no commit {revision}."
-        raise Failure("INVALID_REPO", message, remedy, waiting_on="pr_scope", status="FAILED")
+        raise Failure(
+            "INVALID_REPO", message, remedy, kind=FailureKind.NO_TARGET, waiting_on="pr_scope", status="FAILED"
+        )
 
 
 def git_dir(checkout: Checkout) -> Path:

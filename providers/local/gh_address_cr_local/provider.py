@@ -16,6 +16,7 @@ from gh_address_cr.api import (
     Context,
     Diff,
     Failure,
+    FailureKind,
     MergeState,
     Repository,
     Snapshot,
@@ -168,4 +169,12 @@ def _comment(note: Note) -> Comment:
 
 
 def _no_branch(code: str, message: str, remedy: str) -> Failure:
-    return Failure(code, message, remedy, exit_code=2, waiting_on="pr_scope", status="PR_SCOPE_UNRESOLVED")
+    return Failure(
+        code,
+        message,
+        remedy,
+        exit_code=2,
+        kind=FailureKind.NO_TARGET,
+        waiting_on="pr_scope",
+        status="PR_SCOPE_UNRESOLVED",
+    )
