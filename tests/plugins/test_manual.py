@@ -8,8 +8,7 @@ import typing
 
 import pytest
 
-from gh_address_cr import hookspecs
-from gh_address_cr.plugins import producers, providers, serving, sinks
+from gh_address_cr.plugins import hookspecs, producers, providers, serving, sinks
 from harness import FILE, ROOT, source
 
 MANUAL = (ROOT / "plugins.md").read_text(encoding="utf-8")

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gh_address_cr.support.activity import Activity, Operation
-from gh_address_cr.telemetry.events import host_events, record_command, runtime_events
+from gh_address_cr.timing.events import host_events, record_command, runtime_events
 
 HOST = [
     {"operation": "pytest", "status": "success", "duration_ms": 61_500, "source": "codex"},

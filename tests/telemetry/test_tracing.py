@@ -137,7 +137,7 @@ def test_the_traces_endpoint_wins_and_is_used_as_it_is(user, collector):
 def test_without_an_endpoint_or_with_an_opt_out_opentelemetry_is_not_even_imported(user, collector, settings):
     user.env |= settings | {"PYTHONPROFILEIMPORTTIME": "1"}
     imported = user.run("address").ok().stderr
-    assert "gh_address_cr.telemetry" in imported
+    assert "gh_address_cr.timing.tracer" in imported
     assert "opentelemetry" not in imported
     assert collector.requests == []
 

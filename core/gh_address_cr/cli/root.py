@@ -12,10 +12,10 @@ from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.cli.kit import Invocation, LazyGroup, output_flags
 from gh_address_cr.support.activity import recording
 from gh_address_cr.support.errors import Failure
-from gh_address_cr.telemetry import is_tracing
+from gh_address_cr.timing.tracer import is_tracing
 lazy from gh_address_cr.output.failures import unexpected
 lazy from gh_address_cr.session.recording import record_use
-lazy from gh_address_cr.telemetry.spans import export_trace
+lazy from gh_address_cr.timing.spans import Traced, export_trace
 
 _COMMANDS = {
     "address": "address:address",
@@ -125,9 +125,22 @@ def main() -> NoReturn:
     with recording() as activity:
         exit_code = run(sys.argv[1:], invocation)
     if is_tracing():
-        export_trace(sys.argv[1:], invocation, activity, exit_code)
+        export_trace(_traced(invocation, exit_code), activity)
     gc.freeze()  # Nothing is gained by collecting on the way out.
     sys.exit(exit_code)
+
+
+def _traced(invocation: Invocation, exit_code: int) -> Traced:
+    return Traced(
+        argv=sys.argv[1:],
+        program=click.Context(root, obj=invocation),
+        words=invocation.words,
+        env=invocation.env,
+        exit_code=exit_code,
+        crash=invocation.crash,
+        target=invocation.target,
+        snapshot=invocation.session.snapshot if invocation.session else None,
+    )
 
 
 def _outcome(argv: Sequence[str], invocation: Invocation) -> int:

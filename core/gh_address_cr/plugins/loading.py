@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import pluggy
 
-from gh_address_cr import API_VERSION, hookspecs
+from gh_address_cr import API_VERSION
+from gh_address_cr.plugins import hookspecs
 
 GROUP = "gh_address_cr"
 

@@ -9,7 +9,7 @@ import attrs
 
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.text import excerpt, redact
-from gh_address_cr.telemetry.events import RUNTIME, Reading, TimedEvent, runtime_events
+from gh_address_cr.timing.events import RUNTIME, Reading, TimedEvent, runtime_events
 
 _SLOW_MS = 60_000
 _ERROR_PRONE = 0.2

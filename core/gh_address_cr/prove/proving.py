@@ -12,7 +12,7 @@ from gh_address_cr.prove.gating import GateResult, LayerResult, Proof, judge, ju
 from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import bad_input
-from gh_address_cr.telemetry.events import host_events
+from gh_address_cr.timing.events import host_events
 lazy from gh_address_cr.prove.thread_rows import read_threads
 
 

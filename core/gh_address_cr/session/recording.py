@@ -11,7 +11,7 @@ from gh_address_cr.support.activity import Activity, recording
 from gh_address_cr.support.errors import NOT_ELIGIBLE, WAITING, Failure
 from gh_address_cr.support.state_files import write_file
 from gh_address_cr.support.text import json_text
-from gh_address_cr.telemetry.events import record_command
+from gh_address_cr.timing.events import record_command
 
 type UseCase[**P, R] = Callable[Concatenate[Session, P], R]
 
