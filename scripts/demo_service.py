@@ -105,6 +105,7 @@ def add_samples(twin, service):
         submission, _ = flow.submit(service, routing.preview(service, target), author)
         for each in submission.assignments if status else ():
             reports.report(service, each.id, 1, each.reviewer, status, NOTES[status])
+    shop.pulls[-1].add_thread("billing/tax.py", 1, "Where do these rates come from?", YOU)
     shop.pulls[0].state = "MERGED"
     issue = shop.add_issue("The total is a cent short")
     create_task(service, f"Is the missing cent in {shop.url}/issues/{issue.number} our fault?")

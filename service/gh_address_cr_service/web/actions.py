@@ -58,7 +58,7 @@ def ask_first(question: str) -> None:
 
 
 def refuse_fields(errors: dict[str, str], typed: Fields | None = None) -> Stop:
-    problem = "Nothing was saved. Correct what is marked."
+    problem = "Nothing was done. Correct what is marked."
     return Stop(Outcome(problem=problem, errors=errors, status=400, typed=typed or {}))
 
 

@@ -13,12 +13,16 @@ _PAGE_SECONDS = 7  # From the click. With the page that follows a form, the answ
 _LEAST_SECONDS = 1
 
 
+def seconds_left() -> float:
+    return float(max(g.began + _PAGE_SECONDS - time.time(), _LEAST_SECONDS))
+
+
 def from_forge[T](read: Callable[[], T]) -> T:
     """*read* must do nothing that matters, as it may end after the page has given up.
 
     It has a thread because a deadline does not cover a wait for a token that a hanging poll is fetching.
     """
-    seconds = max(g.began + _PAGE_SECONDS - time.time(), _LEAST_SECONDS)
+    seconds = seconds_left()
     answer: Future[T] = Future()
 
     def run() -> None:

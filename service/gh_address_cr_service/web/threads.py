@@ -58,8 +58,10 @@ def remind(number: int) -> Outcome:
     ask_first(_doubt_about_reminding(records.load_thread(service, number)[0]))  # The forge may have taken a while.
     if not flow.start_round(service, submission, start, g.person.name, note):
         return Outcome(problem="Another reminder came first, so yours was not sent.", status=409)
-    goal = own_address(back) if (back := request.form.get("back")) else ""
-    return Outcome(done=f"Round {submission.round + 1} of {submission} has begun.", sent="reminder", goal=goal)
+    done = f"Round {submission.round + 1} of {submission} has begun."
+    if back := request.form.get("back"):  # It came from the table.
+        return Outcome(done=done, goal=own_address(back))
+    return Outcome(done=done, sent="reminder")
 
 
 @blueprint.post("/delete")

@@ -9,6 +9,7 @@ from itertools import islice
 
 from gh_address_cr.api import Failure, ListsRepositories
 from gh_address_cr_service.setup import Setup
+from gh_address_cr_service.web.patience import seconds_left
 
 _MOST = 1000
 _FRESH_SECONDS = 60
@@ -19,7 +20,7 @@ _pool = ThreadPoolExecutor(1, "suggestions")
 def suggested_repositories(setup: Setup) -> list[str]:
     """Nothing, from a forge that refuses or is slow: a name can always be typed."""
     try:
-        return _asked(setup, int(time.time() // _FRESH_SECONDS)).result(_PATIENCE_SECONDS)
+        return _asked(setup, int(time.time() // _FRESH_SECONDS)).result(min(_PATIENCE_SECONDS, seconds_left()))
     except TimeoutError:
         return []
 
