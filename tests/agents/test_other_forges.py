@@ -32,7 +32,7 @@ def test_agents_share_a_merge_proposal(tmp_path):
         for line in (6, 7, 8):
             proposal.add_inline_comment(line, "Why?")
         user = Terminal(tmp_path, tmp_path, lp.env(), [proposal.web_url])
-        work_through(user, "greet.py", lambda: proposal.add_preview_diff(SAMPLE_DIFF))
+        work_through(user, "greet.py", lambda: proposal.add_preview_diff(SAMPLE_DIFF.replace("+ name", "+ str(name)")))
         assert sorted(proposal.comments[-1].inline_comments) == ["6", "7", "8"]
 
 

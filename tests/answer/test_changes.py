@@ -158,6 +158,35 @@ def test_a_review_is_about_the_head_at_which_it_was_first_seen(loop):
     assert len(loop.fix("R1,C1 fix: Guarded.").published) == 2
 
 
+def test_a_restack_is_no_fix_unless_the_lower_layers_commit_is_named(loop):
+    lower, upper = loop.pull.repo.add_stack({"low.py": source()}, {"up.py": source()})
+    loop.user.target[1] = str(upper.number)
+    thread = upper.add_thread("up.py", 3, "This may be None")
+    loop.list()
+    loop.git("checkout", "-q", lower.head)
+    (loop.user.cwd / "low.py").write_text(edited(3))
+    loop.git("commit", "-qa", "--amend", "--no-edit")
+    fix = lower.take_branch()
+    upper.rebase()
+    assert loop.refusal() == "FIX_NOT_PUSHED"
+    loop.fix(f"T1 fix@{fix[:7]}: Guarded below.")
+    assert cited(thread) == [fix[:7]] and loop.gate().passed
+
+
+def test_a_local_branch_follows_the_same_rules(loop):
+    loop.user.run("comment", f"{FILE}:3", "This may be None.", target=False).ok()
+    loop.user.target = [f"{loop.user.cwd.as_uri()}#...{loop.pull.head}"]
+    loop.list()
+    loop.move_base({"other.py": "x = 1\n"})
+    loop.pull.rebase()
+    assert loop.refusal() == "FIX_NOT_PUSHED"
+    loop.pull.push({FILE: edited(3)})
+    loop.fix()
+    assert loop.gate().passed
+    loop.git("reset", "-q", "--hard", "HEAD~")
+    assert not loop.gate().passed
+
+
 def test_git_is_run_no_more_often_for_more_commits(user, monkeypatch):
     loop, runs, run = Loop(user, user.cwd), [], api.Checkout.run
     monkeypatch.setattr(api.Checkout, "run", lambda *args, **more: runs.append(args) or run(*args, **more))

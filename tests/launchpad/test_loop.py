@@ -68,12 +68,18 @@ def test_a_fix_needs_a_push_and_cites_it(proposal, member, in_checkout):
     member.run("address")
     flags = ("--run", "git --version") if in_checkout else ("--validation", "pytest=passed")
     assert member.answer("T1 fix: Guarded it", flags=flags).returncode == 5
-    head = proposal.add_preview_diff(SAMPLE_DIFF, commit({"greet.py": "fixed\n"}), base).source_sha
+    fixed = SAMPLE_DIFF.replace("+ name", "+ str(name)")
+    if not in_checkout:
+        proposal.add_preview_diff(SAMPLE_DIFF.replace("-1,2 +1,2", "-5,2 +5,2"), target_sha=(base := "0b" * 20))
+        member.answer("T1 fix: Guarded it", flags=flags).fails(5, "FIX_NOT_PUSHED")
+    head = proposal.add_preview_diff(fixed, commit({"greet.py": "fixed\n"}), base).source_sha
     member.answer("T1 fix: Guarded it", flags=flags).ok()
     reply = proposal.comments[-1]
     assert reply.previewdiff_id == proposal.diffs[0].id
     assert head[:7] in reply.inline_comments["8"] and "greet.py" in reply.inline_comments["8"]
     member.gate().ok()
+    proposal.add_preview_diff(SAMPLE_DIFF, commit({"greet.py": "new\n"}), base)
+    assert "fix is gone" in member.run("final-gate").stdout
 
 
 def test_unsent_drafts_stop_an_answer_until_they_are_gone(lp, proposal, member):

@@ -28,7 +28,8 @@ def as_the_head_numbers(
     for path, data in edited.items():
         blocks = list(compared(data, pushed.get(path, b"")))
         if any(tag != "equal" for tag, *_ in blocks):
-            same = (block for block in blocks if block[0] == "equal")
+            # Lines that were rewritten one for one still have their places.
+            same = (block for block in blocks if block[2] - block[1] == block[4] - block[3])
             moves[path] = {at + n + 1: to + n + 1 for _, at, stop, to, _ in same for n in range(stop - at)}
             edits[path] = [range(at + 1, stop + 1) for tag, at, stop, _, _ in blocks if tag != "equal"]
     unpushed = {f.id for f in findings if f.path in edits and _is_near(f, edits[f.path], mode)}
