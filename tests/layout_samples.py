@@ -91,6 +91,28 @@ C:\ci\src\A.cs(3,9): warning CS0168: Unused [C:\ci\A.csproj]
         "w: a.kt: (3, 4): Unused\ne: file:///ci/src/A.kt:5:6 Unresolved",
         ["a.kt:3 warning -", "src/A.kt:5 error -"],
     ),
+    ("stylish", "a.go\n  (9, 2)  SA9003  empty branch", ["a.go:9 - SA9003"]),
+    ("gnu", "a.ipynb:cell 2:1:8: F401 Unused", ["a.ipynb:- - F401"]),
+    ("unformatted", "error: cannot format a.py: Cannot parse: 3:4: def", ["a.py:3 error -"]),
+    (
+        "semgrep",
+        """    src/a.py
+    \u276f\u2771 no-eval
+          Do not call
+          eval.
+
+            7┆ eval(
+            8┆     text)
+            ⋮┆----------------
+           14┆ eval(more)
+
+     \u2771 no-print
+          Log it.
+
+            2┆ print()
+""",
+        ["src/a.py:7 warning no-eval", "src/a.py:14 warning no-eval", "src/a.py:2 info no-print"],
+    ),
     ("psalm", "ERROR: NullArgument - a.php:3:4 - It is null", ["a.php:3 error NullArgument"]),
     (
         "dart",
@@ -351,6 +373,36 @@ _JSON = [
         "semgrep-json",
         {"results": [{"check_id": "R1", "path": "a.py", "start": {"line": 7}, "extra": {"severity": "ERROR"}}]},
         ["a.py:7 error R1"],
+    ),
+    (
+        "staticcheck-json",
+        {"code": "U1000", "severity": "error", "location": {"file": "a.go", "line": 3}, "end": {}, "message": "Unused"},
+        ["a.go:3 error U1000"],
+    ),
+    (
+        "buf-json",
+        {"path": "a.proto", "start_line": 2, "start_column": 1, "type": "CASE", "message": "Bad"},
+        ["a.proto:2 - CASE"],
+    ),
+    (
+        "swiftlint-json",
+        [{"file": "a.swift", "line": 4, "rule_id": "todo", "reason": "Left", "severity": "Warning"}],
+        ["a.swift:4 warning todo"],
+    ),
+    (
+        "markdownlint-json",
+        [{"fileName": "a.md", "lineNumber": 1, "ruleNames": ["MD041", "first-line"]}],
+        ["a.md:1 - MD041"],
+    ),
+    (
+        "pmd-json",
+        {"pmdVersion": "7", "files": [{"filename": "A.java", "violations": [{"beginline": 3, "rule": "Empty"}]}]},
+        ["A.java:3 - Empty"],
+    ),
+    (
+        "biome-json",
+        {"command": "lint", "summary": {}, "diagnostics": [{"category": "parse", "location": {"path": "a.js"}}]},
+        ["a.js:- - parse"],
     ),
     ("shellcheck-json", [_COMMENT], ["a.sh:2 info SC2086"]),
     ("shellcheck-json1", {"comments": [_COMMENT]}, ["a.sh:2 info SC2086"]),

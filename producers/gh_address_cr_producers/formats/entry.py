@@ -30,7 +30,7 @@ class Entry:
     def finding(self, tree: Tree) -> Finding:
         message = "\n".join([self.message, *self.notes]) if self.notes else self.message
         known_title, known_body = title, body = title_and_body(message)
-        if self.rule not in title:
+        if self.rule and not _mentions(title, self.rule):
             title = f"{self.rule}: {title}" if title else self.rule
         if self.known_as is not None and self.known_as != self.message:
             known_title, known_body = title_and_body("\n".join([self.known_as, *self.notes]))
@@ -47,6 +47,12 @@ class Entry:
             category=self.rule or None,
             suggestion=self.suggestion,
         )
+
+
+def _mentions(title: str, rule: str) -> bool:
+    """As a word: "Missing semicolon" does not name the rule `semi`."""
+    before, found, after = title.rpartition(rule)
+    return bool(found) and not (before[-1:].isalnum() or after[:1].isalnum())
 
 
 def _shortened(details: list[str]) -> str:

@@ -3,31 +3,8 @@
 A finding's id depends on the lines that it spans, so giving a row an `end_line` renames what users have stored.
 """
 
-from gh_address_cr.api import Finding
-from gh_address_cr_producers.formats.entry import Entry
-from gh_address_cr_producers.formats.records import fixes
-from gh_address_cr_producers.formats.records.selectors import Node
+from gh_address_cr_producers.formats.records import fixes, quirks
 from gh_address_cr_producers.formats.records.shape import Shape
-from gh_address_cr_producers.formats.tree import Tree
-
-
-def _is_a_count(diagnostic: Node) -> bool:
-    """rustc ends with its totals, in the shape of diagnostics."""
-    message = diagnostic.text("message")
-    is_total = message.startswith("aborting due to") or message.endswith(" emitted")
-    return not diagnostic.first("spans") and (is_total or diagnostic.first("level") == "failure-note")
-
-
-def _with_sc(entry: Entry, comment: Node, tree: Tree) -> Finding:
-    """ShellCheck's JSON has the number alone."""
-    entry.rule = f"SC{entry.rule}" if entry.rule.isdecimal() else entry.rule
-    return entry.finding(tree)
-
-
-def _without_context(entry: Entry, message: Node, tree: Tree) -> Finding:
-    """PHPStan follows a trait's path with the class that uses it."""
-    entry.path = entry.path.partition(" (in context of ")[0]
-    return entry.finding(tree)
 
 
 def _rustc(name: str, tools: str, signs: tuple[str, ...], results: str) -> Shape:
@@ -42,7 +19,7 @@ def _rustc(name: str, tools: str, signs: tuple[str, ...], results: str) -> Shape
         level="level",
         rule="code.code",
         details="spans.label|children.message",
-        is_no_problem=_is_a_count,
+        is_no_problem=quirks.is_a_count,
         needs_path=False,
         fix=fixes.cargo,
     )
@@ -58,7 +35,7 @@ def _shellcheck(name: str, tools: str, signs: tuple[str, ...], results: str) -> 
         level="level",
         rule="code",
         fix=fixes.shellcheck,
-        finding=_with_sc,
+        finding=quirks.with_sc,
     )
 
 
@@ -187,7 +164,7 @@ JSON_SHAPES = (
         level="type",
         rule="identifier|source",
         details="tip",
-        finding=_without_context,
+        finding=quirks.without_context,
     ),
     Shape(
         name="golangci-json",
@@ -218,6 +195,66 @@ JSON_SHAPES = (
         message="extra.message",
         is_no_problem=lambda result: result.first("extra.is_ignored"),
         fix=fixes.semgrep,
+    ),
+    Shape(
+        name="staticcheck-json",
+        tools="`staticcheck -f json`",
+        signs=("code", "location.file", "end"),
+        path="location.file",
+        line="location.line",
+        rule="code",
+        details="related.message",
+        is_no_problem=lambda problem: problem.first("severity") == "ignored",
+    ),
+    Shape(
+        name="buf-json",
+        tools="`buf lint --error-format json`",
+        signs=("path", "start_line", "start_column", "type", "message"),
+        path="path",
+        line="start_line",
+        end_line="end_line",
+        rule="type",
+    ),
+    Shape(
+        name="swiftlint-json",
+        tools="`swiftlint --reporter json`",
+        signs=("file", "line", "rule_id", "reason"),
+        path="file",
+        rule="rule_id",
+        message="reason",
+    ),
+    Shape(
+        name="markdownlint-json",
+        tools="`markdownlint --json`",
+        signs=("fileName", "lineNumber", "ruleNames"),
+        path="fileName",
+        line="lineNumber",
+        rule="ruleNames",
+        message="ruleDescription",
+        details="errorDetail",
+    ),
+    Shape(
+        name="pmd-json",
+        tools="`pmd -f json`",
+        signs=("pmdVersion", "files"),
+        results="files.violations",
+        failures="processingErrors|configurationErrors",
+        path="^.filename",
+        line="beginline",
+        end_line="endline",
+        rule="rule",
+        message="description",
+    ),
+    Shape(
+        name="biome-json",
+        tools="`biome --reporter json`",
+        signs=("diagnostics", "summary", "command"),
+        results="diagnostics",
+        failures="summary.diagnosticsNotPrinted",
+        path="location.path",
+        line="location.start.line",
+        rule="category",
+        details="advices.text",
     ),
     _shellcheck(
         "shellcheck-json", "`shellcheck -f json`, `hadolint -f json`", ("file", "line", "level", "code", "column"), "."

@@ -71,7 +71,7 @@ def _finding(shape: Shape, result: Node, tree: Tree) -> Finding | None:
         line=None if line is None else line + 1 - shape.first_line,
         end_line=None if end_line is None else end_line + 1 - shape.first_line,
         level=shape.levels.get(level, level) or None,
-        rule=result.text(shape.rule),
+        rule=result.text(shape.rule).strip(),
     )
     if not (entry.message.strip() or entry.rule):
         raise Malformed(f"it has no `{shape.message}`")

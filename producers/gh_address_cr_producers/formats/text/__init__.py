@@ -14,10 +14,11 @@ from gh_address_cr_producers.formats.text.layout import Layout
 from gh_address_cr_producers.formats.text.line_layouts import FILES, LINES
 from gh_address_cr_producers.formats.text.log import Log
 from gh_address_cr_producers.formats.text.messages import take_message_from_below, take_rule
+from gh_address_cr_producers.formats.text.semgrep import SEMGREP, SemgrepEngine
 from gh_address_cr_producers.formats.tree import Tree
 lazy from gh_address_cr_producers.formats.text.pattern import PatternEngine, compiled
 
-LAYOUTS = (*LINES, *BLOCKS, GO_TEST)
+LAYOUTS = (*LINES, *BLOCKS, GO_TEST, SEMGREP)
 NAMES = tuple(dict.fromkeys(layout.name for layout in LAYOUTS))
 _REMEDY = (
     "Ask the tool for SARIF, checkstyle or JUnit XML, or `path:line:col: message` lines, or describe its lines with "
@@ -59,6 +60,8 @@ def _engines(log: Log, tree: Tree, name: str | None) -> Iterator[Engine]:
 
     if is_wanted(GO_TEST):
         yield GoTestEngine(log, tree)
+    if is_wanted(SEMGREP):
+        yield SemgrepEngine(log)
     yield from (BlockEngine(layout, log, tree) for layout in filter(is_wanted, BLOCKS))
     yield from (LineEngine(layout, log, tree) for layout in filter(is_wanted, LINES))
 

@@ -10,7 +10,7 @@ BLOCKS = (
         tools="rustc, cargo, Clippy, ruff, ty, `deno lint`, solc",
         cues=("--> ",),
         opening=r"(?P<message>\S.*)",
-        place=rf"--> {PATH}(?::cell \d+)?(?::{LINE}(?::\d+)?:?)?",
+        place=rf"--> {PATH}(?::cell [\d:]++|:{LINE}(?::\d+)?:?)?",
         until=r"$|(?:error|warning)[:\[]",
     ),
     Block(

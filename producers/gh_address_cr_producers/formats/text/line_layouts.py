@@ -28,7 +28,7 @@ LINES = (
         tools="tsc, MSBuild, dotnet, MSVC",
         cues=("): ", ") : "),
         finding=rf"(?:\d+(?::\d+)?>)?{PATH}\({LINE}(?:, ?{COLUMN}(?:,(?P<end_line>\d{{1,9}}),\d+|-\d+)?|-\d+)?\) ?: ++"
-        rf"(?P<message>(?i:(?:fatal )?(?:error|warning|note|info|message|hint))\b.*?){_PROJECT}",
+        rf"(?P<message>(?i:(?:fatal )?(?:error|warning|note|info|message|hint)\b|\[).*?){_PROJECT}",
         repeats=True,
     ),
     Line(
@@ -133,6 +133,11 @@ LINES = (
     ),
     Line(
         name="unformatted",
+        cues=("error: cannot format ",),
+        finding=rf"(?P<level>error): cannot format {PATH}: (?=[^:]++: {LINE}:\d|){MESSAGE}",
+    ),
+    Line(
+        name="unformatted",
         cues=("Imports are incorrectly",),
         finding=rf"ERROR: {_FILE} (?P<message>Imports are incorrectly sorted.*)",
     ),
@@ -193,14 +198,21 @@ LINES = (
     ),
     Line(
         name="stylish",
-        tools="ESLint, stylelint, yamllint, Vale, remark, `ruff --output-format grouped`",
+        tools="ESLint, stylelint, yamllint, Vale, remark, `staticcheck -f stylish`, `ruff --output-format grouped`",
         cues=("\n ",),
         heading=r" ?(?P<path>\S.{0,1000}?):?",
         finding=rf"(?:Line )?{LINE}:{COLUMN}(?:-\d+:\d+|:)? ++"
         r"(?:(?P<level>error|warning|info|suggestion|[✖⚠\u00d7‼\u2139]) ++)?"
         r"(?P<message>.+?)(?:(?<! )  ++\(?(?P<rule>[\w@/.-]++)\)?)?",
     ),
+    Line(
+        name="stylish",
+        cues=("  (",),
+        heading=r"(?P<path>\S.{0,1000})",
+        finding=rf"\({LINE}, {COLUMN}\) ++(?P<rule>\w++) ++{MESSAGE}",
+    ),
     GNU,
+    Line(name="gnu", cues=(".ipynb:cell ",), finding=rf"{PATH}:cell \d+:\d+:\d+: {MESSAGE}"),
     Line(
         name="gnu",
         cues=("error: ", ": warning: "),

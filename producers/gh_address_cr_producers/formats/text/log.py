@@ -5,7 +5,8 @@ import re
 from gh_address_cr_producers.formats.fields import invalid
 
 _MOST_ROWS = 5_000_000
-_TIME = re.compile(r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z (?:##\[\w+\])?", re.M)
+_START = 2000  # A log that has timestamps shows one this early.
+_TIME = re.compile(r"^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d++)?Z?\]?(?: |$)(?:##\[\w++\])?", re.M)
 _TAGS = re.compile(
     r"(?: *+\[(?:(?P<level>(?i:error|warn|warning|info))|ant:\w+|javac|checkstyle|exec|pmd)\](?: |$))++|│(?: |$)"
 )
@@ -15,7 +16,7 @@ class Log:
     def __init__(self, text: str, *, keeps_prefixes: bool = False) -> None:
         if text.count("\n") > _MOST_ROWS:
             raise invalid(f"The input has more than {_MOST_ROWS:,} lines.", "Run the tool on fewer files or rules.")
-        self.text = _TIME.sub("", text) if _TIME.match(text) and not keeps_prefixes else text
+        self.text = _TIME.sub("", text) if _TIME.search(text, 0, _START) and not keeps_prefixes else text
         self.rows = [row.rstrip() for row in self.text.split("\n")]
         self.tags: dict[int, str] = {}  # The `[level]` that a row started with.
         for index, row in enumerate(() if keeps_prefixes else self.rows):
