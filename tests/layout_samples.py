@@ -289,7 +289,8 @@ Test Suites: 1 failed, 1 total
     ),
     (
         "dotnet-test",
-        "  Failed Shop.Adds [3 ms]\n  Error Message:\n   No\n     at Shop.Adds() in /ci/src/A.cs:line 8\nFailed!  - Failed: 1",
+        "  Failed Shop.Adds [3 ms]\n  Error Message:\n   No\n"
+        "     at Shop.Adds() in /ci/src/A.cs:line 8\nFailed!  - Failed: 1",
         ["src/A.cs:8 error -"],
     ),
 ]

@@ -21,6 +21,7 @@ _CLEAN = _any_of(
     r"\d+ files? (?:already formatted|would be left unchanged)|All matched files use Prettier",
     r"Finished .* target\(s\) in |BUILD SUCCESS|Build succeeded\.|\[success\] |Audit done\.",
     r"(?:=+ )?\d+ passed(?!.*(?:failed|error)).* in [\d.]+s|OK(?: \(.*\))?$|ok\s+\S+\s|test result: ok\.",
+    r"Ran \d+ rules? on \d+ files?: 0 findings|Done linting! Found 0 violations",
     r"Tests:? +(?:\d+ skipped, )?\d+ passed|\d+ passing \(|\d+ examples?, 0 failures|Passed! +- ",
 )
 # What may follow the word that all is well.
@@ -47,6 +48,7 @@ _COUNT = _any_of(
     r"(\d{1,9}) errors?, \d+ warnings?|\d+ files? inspected, (\d{1,9}) offenses?",
     r"(?:=+ |Tests:? +)?(\d{1,9}) (?:failed|failing)\b|(\d{1,9}) files? would be reformatted",
     r"(\d{1,9}) (?:Warning|Error)\(s\)|Tests run: \d+, Failures: (\d{1,9})|error: .* due to (\d{1,9}) previous",
+    r"Ran \d+ rules? on \d+ files?: ([1-9]\d{0,8}) findings?|Done linting! Found (\d{1,9}) violations?",
     r"test result: FAILED\. \d+ passed; (\d{1,9}) failed|\d+ examples?, (\d{1,9}) failures?",
 )
 # A finding in some other layout: a place, a row under a file's name, a bare error, or the start of another format.
