@@ -36,6 +36,7 @@ lazy from gh_address_cr.model.forge import (
     MergeState,
     MergeStatus,
     OwnCheck,
+    Reaction,
     Repository,
     Review,
     ReviewState,
@@ -46,6 +47,7 @@ lazy from gh_address_cr.model.forge import (
 )
 lazy from gh_address_cr.model.history import Commit, Revision, revision_of
 lazy from gh_address_cr.model.items import Item, Standing
+lazy from gh_address_cr.model.machines import BotProgress, BotState
 lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
 lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
 lazy from gh_address_cr.model.reasons import Move, Reason
@@ -55,6 +57,7 @@ lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failu
 lazy from gh_address_cr.output.publication import render_publication
 lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.output.summary import Layout, render_summary
+lazy from gh_address_cr.plugins.awaiting import ListsOwnChanges, Probes, RecallsChecks, TracksBot, Unread
 lazy from gh_address_cr.plugins.context import Context
 lazy from gh_address_cr.plugins.history import GitHistory, ReadsHistory
 lazy from gh_address_cr.plugins.loading import Plugins
@@ -120,6 +123,8 @@ __all__ = [
     "Anchors",
     "App",
     "Blocker",
+    "BotProgress",
+    "BotState",
     "Cause",
     "Causes",
     "Change",
@@ -170,6 +175,7 @@ __all__ = [
     "Limit",
     "Link",
     "ListsChanges",
+    "ListsOwnChanges",
     "ListsRepositories",
     "Log",
     "Marker",
@@ -184,12 +190,14 @@ __all__ = [
     "Polls",
     "Posting",
     "Previews",
+    "Probes",
     "Producer",
     "Proof",
     "Proposal",
     "Provider",
     "Publication",
     "RateRules",
+    "Reaction",
     "Reader",
     "Reading",
     "ReadsHistory",
@@ -197,6 +205,7 @@ __all__ = [
     "ReadsSource",
     "ReadsStacks",
     "Reason",
+    "RecallsChecks",
     "Receipt",
     "Record",
     "Replies",
@@ -231,8 +240,10 @@ __all__ = [
     "TakesOptions",
     "Target",
     "Thread",
+    "TracksBot",
     "Tries",
     "UnknownOutcome",
+    "Unread",
     "Validation",
     "Verdict",
     "Verification",

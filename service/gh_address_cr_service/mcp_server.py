@@ -1,6 +1,5 @@
 """The MCP server. Each call has a thread of its own, so that one that hangs holds up no other."""
 
-from gh_address_cr.cli.kit import Invocation
 import json
 import math
 import os
@@ -28,6 +27,7 @@ from gh_address_cr.api import (
     render_failure,
     unexpected,
 )
+from gh_address_cr.cli.kit import Invocation
 from gh_address_cr_service.lanes.tool import ASSIGNMENT_VARIABLE, STATUS_TOOL, report_to_host, status_in
 from gh_address_cr_service.mcp_tools import POSTS_ONCE, TOOLS, Tool
 lazy from gh_address_cr_service.lanes.reports import report_with_token

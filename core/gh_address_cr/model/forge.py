@@ -4,6 +4,7 @@ from typing import Literal
 
 import attrs
 
+from gh_address_cr.model.machines import Machines
 from gh_address_cr.model.markers import Marker, find_markers
 
 ChangeState = Literal["open", "closed", "merged"]
@@ -113,6 +114,15 @@ class Review:
 
 
 @attrs.frozen(kw_only=True)
+class Reaction:
+    """Some review bots signal by these alone."""
+
+    author: str
+    emoji: Literal["eyes", "+1"]
+    created_at: str = ""
+
+
+@attrs.frozen(kw_only=True)
 class DraftComment:
     id: str
     thread_id: str
@@ -143,6 +153,8 @@ class Check:
     id: str = ""  # The forge's own, for this attempt.
     outcome: str = ""  # How it ended, where the forge says more than `state` does: "timed out".
     manual: bool = False  # It is pending until a person starts or approves it.
+    app: str = ""  # The slug of the App, or the login, that reports it. It has no `[bot]`.
+    headline: str = ""  # Its one line on how it stands: a status's description, or a run's title.
 
     @property
     def failed(self) -> bool:
@@ -239,6 +251,9 @@ class Snapshot:
     merge: MergeState | None = None  # None where the forge has nothing to say on it.
     stack: Stack | None = None
     can_resolve: bool = True
+    requested_reviewers: tuple[str, ...] = ()  # The people and bots whose review is asked for and has not come.
+    reactions: tuple[Reaction, ...] = ()  # On the description, and on the newest comments of the conversation.
+    machines: Machines = Machines()  # Set by the core.
     notes: tuple[str, ...] = ()  # What the user should know, such as that the diff is stale.
 
     def all_comments(self) -> tuple[Comment, ...]:

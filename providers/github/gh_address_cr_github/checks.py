@@ -44,6 +44,8 @@ class _Run(NamedTuple):
     workflow: str = ""
     event: str = ""
     workflow_run: str = ""
+    creator: str = ""  # Of a commit status.
+    headline: str = ""
 
 
 def read_checks(client: Client, repository: str, pull: Pull, rules: Rules, env: Mapping[str, str]) -> Checks:
@@ -109,7 +111,15 @@ def _latest(pull: Pull) -> list[_Run]:
 
 def _run(node: Node) -> _Run:
     if "context" in node:
-        return _Run(node["context"], node["state"], node["createdAt"], node["isRequired"], node["targetUrl"] or "")
+        return _Run(
+            name=node["context"],
+            word=node["state"],
+            started=node["createdAt"],
+            is_required=node["isRequired"],
+            url=node["targetUrl"] or "",
+            creator=(node["creator"] or {}).get("login", "").removesuffix("[bot]"),
+            headline=node["description"] or "",
+        )
     suite = node["checkSuite"]
     app, workflow_run = suite["app"] or {}, suite["workflowRun"] or {}
     return _Run(
@@ -125,12 +135,22 @@ def _run(node: Node) -> _Run:
         workflow=workflow_run.get("workflow", {}).get("name", ""),
         event=workflow_run.get("event", ""),
         workflow_run=str(workflow_run.get("databaseId") or ""),
+        headline=node["title"] or "",
     )
 
 
 def _check(run: _Run, required: bool) -> Check:
     state, outcome = _ENDINGS.get(run.word, ("pending", ""))
-    return Check(name=run.name, state=state, required=required, url=run.url, id=str(run.id or ""), outcome=outcome)
+    return Check(
+        name=run.name,
+        state=state,
+        required=required,
+        url=run.url,
+        id=str(run.id or ""),
+        outcome=outcome,
+        app=run.app or run.creator,
+        headline=run.headline,
+    )
 
 
 def _rerun(check: Check, repository: str) -> str | None:

@@ -42,9 +42,17 @@ def _holder(field: str, own: str, inner: str, rows: str) -> Part:
 
 MERGE_FIELDS = ("mergeable", "mergeStateStatus", "reviewDecision")
 MERGE = Part("mergeable", " ".join(MERGE_FIELDS))
+_REACTIONS = "reactions(last: 30) { nodes { content createdAt user { login } } }"
+# By these, review bots show that they are at work.
+SIGNS = Part(
+    "reactions",
+    f"{_REACTIONS} newest: comments(last: 10) {{ nodes {{ {_REACTIONS} }} }} reviewRequests(first: 100)"
+    " { nodes { requestedReviewer { __typename ... on Bot { login } ... on User { login } } } }",
+)
 ESSENTIALS = (
     Part("id", CHANGE),
     MERGE,
+    SIGNS,
     _list(
         "reviewThreads",
         "id path line originalLine startLine originalStartLine diffSide startDiffSide subjectType isOutdated"
@@ -60,8 +68,8 @@ CHECKS = _holder(
     "statusCheckRollup",
     "commit { oid }",
     "contexts",
-    f"... on StatusContext {{ context state createdAt targetUrl {_REQUIRED} }}"
-    f" ... on CheckRun {{ databaseId name status conclusion startedAt completedAt detailsUrl {_REQUIRED}"
+    f"... on StatusContext {{ context state createdAt targetUrl description creator {{ login }} {_REQUIRED} }}"
+    f" ... on CheckRun {{ databaseId name title status conclusion startedAt completedAt detailsUrl {_REQUIRED}"
     " checkSuite { id app { slug databaseId } workflowRun { databaseId event workflow { name } } } }",
 )
 # Enterprise Server before 3.17 has the rollup only on a commit.

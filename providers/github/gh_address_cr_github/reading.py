@@ -15,8 +15,8 @@ _TRIES = 3
 _MOST_LISTED_COMMITS = 250
 _SECOND_LOOK_SECONDS = 1
 _NO_STACKS = "The server has no stacked pull requests."
-# Fields that only admins, or Apps with `actions: read`, may see. Each comes back null, and we can do without.
-_DISPENSABLE = frozenset({"branchProtectionRule", "workflowRun"})
+# Fields that only some tokens may see, such as a team that is asked to review. Each comes back null, and we do without.
+_DISPENSABLE = frozenset({"branchProtectionRule", "workflowRun", "requestedReviewer"})
 
 
 class Pull:
@@ -170,13 +170,14 @@ class Reading:
 
     def _excuse(self, problem: Problem, pulls: dict[str, Pull]) -> None:
         """Note an error that lies in an optional part, and raise any other."""
+        if not _DISPENSABLE.isdisjoint(problem.path):
+            return
         root, alias, field = (*problem.path, None, None, None)[:3]
         part = next((part for part in OPTIONAL if part.field == field), None)
         if root != "repository" or alias not in pulls or part is None:
             raise self._client.refusal(problem)
-        if _DISPENSABLE.isdisjoint(problem.path):
-            part = RULES if RULES.field in problem.path else part  # A stack holds its trunk's rules.
-            pulls[str(alias)].missing.setdefault(part, problem.message)
+        part = RULES if RULES.field in problem.path else part  # A stack holds its trunk's rules.
+        pulls[str(alias)].missing.setdefault(part, problem.message)
 
     def _finish(self, pull: Pull) -> None:
         """Fetch what the combined query cannot hold."""

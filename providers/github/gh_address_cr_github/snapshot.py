@@ -1,7 +1,7 @@
 """Turns GitHub's JSON into the model."""
 
 from collections.abc import Callable, Iterator
-from typing import cast
+from typing import Literal, cast
 from urllib.parse import urlsplit
 
 from gh_address_cr.api import (
@@ -15,6 +15,7 @@ from gh_address_cr.api import (
     FileStatus,
     Layer,
     MergeState,
+    Reaction,
     Review,
     ReviewState,
     Snapshot,
@@ -30,6 +31,7 @@ _BOT = "[bot]"
 # Each set is one bot, which writes under one login and resolves under another.
 _SAME_BOTS = ({"Copilot[bot]", "copilot-pull-request-reviewer[bot]", "copilot-swe-agent[bot]"},)
 _NO_FILES = "GitHub does not list the changed files, as happens on a very large pull request."
+_EMOJI: dict[str, Literal["eyes", "+1"]] = {"EYES": "eyes", "THUMBS_UP": "+1"}
 _FILE_STATUSES: dict[str, FileStatus] = {
     "added": "added",
     "copied": "added",
@@ -58,6 +60,8 @@ def snapshot(
         checks=checks,
         merge=merge,
         stack=stack,
+        requested_reviewers=tuple(_requested_reviewers(node)),
+        reactions=tuple(_reactions(node)),
         notes=(_NO_FILES,) if "files" in node and not files else (),
     )
 
@@ -158,6 +162,19 @@ def _review(node: Node, viewer: str) -> Review:
     )
 
 
+def _requested_reviewers(pull: Node) -> Iterator[str]:
+    for row in nodes(pull["reviewRequests"]) if pull["reviewRequests"] else ():
+        if "login" in (reviewer := row["requestedReviewer"] or {}):  # A team has none.
+            yield _login(reviewer)
+
+
+def _reactions(pull: Node) -> Iterator[Reaction]:
+    for subject in (pull, *nodes(pull["newest"])):
+        for row in nodes(subject["reactions"]):
+            if row["user"] and (emoji := _EMOJI.get(row["content"])):
+                yield Reaction(author=row["user"]["login"], emoji=emoji, created_at=row["createdAt"])
+
+
 def _draft(review: Node, pull: Node) -> Draft:
     hidden = nodes(review["comments"]) if "nodes" in review["comments"] else ()  # Read if some are in no thread.
     comments = {row["id"]: DraftComment(id=row["id"], thread_id="", body=_text(row)) for row in hidden}
@@ -195,10 +212,12 @@ def _file(node: Node) -> ChangedFile:
 
 
 def _author(node: Node) -> str | None:
-    if not (author := node["author"]):
-        return None
-    login: str = author["login"]
-    return login.removesuffix(_BOT) + _BOT if author["__typename"] == "Bot" else login
+    return _login(node["author"]) if node["author"] else None
+
+
+def _login(actor: Node) -> str:
+    login: str = actor["login"]
+    return login.removesuffix(_BOT) + _BOT if actor["__typename"] == "Bot" else login
 
 
 def _private_email(comment: Node) -> str:

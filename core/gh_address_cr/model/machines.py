@@ -1,0 +1,34 @@
+"""How far the review bots are with one head, and what has yet to start on it."""
+
+from typing import Literal
+
+import attrs
+
+BotState = Literal["working", "done", "skipped", "unknown"]
+
+
+@attrs.frozen(kw_only=True)
+class BotProgress:
+    """What a reader makes of its bot's signs on one head."""
+
+    name: str  # As `wait_for` names it.
+    state: BotState = "unknown"
+    check: str = ""  # The name of the check that says so, if one does.
+    loose_sign: str = ""  # Identifies the sign if it names no commit, so that an earlier head's is not believed.
+    is_only_asked: bool = False  # It counts as working because it is a requested reviewer.
+    follows_pushes: bool = True  # It may review a new head unasked.
+    ask_again: str = ""  # The comment that asks it for a review.
+
+
+@attrs.frozen(kw_only=True)
+class Machines:
+    """The core's judgement, at the time of a read."""
+
+    working: tuple[BotProgress, ...] = ()
+    expected: tuple[BotProgress, ...] = ()  # The settings wait for them, and they have not begun.
+    overdue: tuple[BotProgress, ...] = ()  # Either of those, for too long.
+    skipped: tuple[BotProgress, ...] = ()
+    may_start: tuple[str, ...] = ()  # Bots that are silent, but not yet for long enough to mean anything.
+    checks_may_start: tuple[str, ...] = ()  # Likewise, checks of the earlier head.
+    is_new_head: bool = False  # We first saw this head a moment ago.
+    saw_push: bool = False  # We knew another head before it.
