@@ -9,6 +9,7 @@ lazy from gh_address_cr.forge.causes import Cause, Causes
 lazy from gh_address_cr.forge.client import Cursors, HttpClient
 lazy from gh_address_cr.forge.composing import Composer, PlainComposer, place_text
 lazy from gh_address_cr.forge.guard import guards_reads, guards_writes
+lazy from gh_address_cr.forge.logs import MOST_LOG_BYTES, plain_log
 lazy from gh_address_cr.forge.messages import Request, Response, origin_of
 lazy from gh_address_cr.forge.pace import Limit, RateRules
 lazy from gh_address_cr.forge.site import Site
@@ -17,6 +18,7 @@ lazy from gh_address_cr.ledger.index import hand_ledger_over
 lazy from gh_address_cr.ledger.sqlite import SqliteStore
 lazy from gh_address_cr.ledger.state import Event
 lazy from gh_address_cr.ledger.store import Log, Record, Store
+lazy from gh_address_cr.model.checks import Annotation, CheckRun, Explanation, JobStep, StepLog
 lazy from gh_address_cr.model.decisions import Decision, Proposal, Validation
 lazy from gh_address_cr.model.diff import Row, changed_file, hunks, rows, sections, unquote_path
 lazy from gh_address_cr.model.findings import SEVERITIES, Finding, Posting, Reading, Report, Suggestion, Verdict
@@ -58,6 +60,7 @@ lazy from gh_address_cr.output.publication import render_publication
 lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.output.summary import Layout, render_summary
 lazy from gh_address_cr.plugins.awaiting import ListsOwnChanges, Probes, RecallsChecks, TracksBot, Unread
+lazy from gh_address_cr.plugins.checks import ExplainsChecks, FindsRuns, SendsReruns
 lazy from gh_address_cr.plugins.context import Context
 lazy from gh_address_cr.plugins.history import GitHistory, ReadsHistory
 lazy from gh_address_cr.plugins.loading import Plugins
@@ -118,9 +121,11 @@ lazy from gh_address_cr.support.text import (
 )
 
 __all__ = [
+    "MOST_LOG_BYTES",
     "SEVERITIES",
     "Accepted",
     "Anchors",
+    "Annotation",
     "App",
     "Blocker",
     "BotProgress",
@@ -131,6 +136,7 @@ __all__ = [
     "ChangeState",
     "ChangedFile",
     "Check",
+    "CheckRun",
     "CheckState",
     "Checkout",
     "Checks",
@@ -151,12 +157,15 @@ __all__ = [
     "DraftComment",
     "EarlierFinding",
     "Event",
+    "ExplainsChecks",
+    "Explanation",
     "Failure",
     "FailureKind",
     "FileStatus",
     "FilesIssues",
     "Finding",
     "FindsDestinations",
+    "FindsRuns",
     "Format",
     "GateReport",
     "GateRequest",
@@ -166,6 +175,7 @@ __all__ = [
     "HttpClient",
     "Issue",
     "Item",
+    "JobStep",
     "JoinsPlans",
     "KnowsMembers",
     "KnowsViewer",
@@ -223,6 +233,7 @@ __all__ = [
     "Row",
     "Run",
     "SendsReplies",
+    "SendsReruns",
     "SendsReviews",
     "Session",
     "Shown",
@@ -234,6 +245,7 @@ __all__ = [
     "SqliteStore",
     "Stack",
     "Standing",
+    "StepLog",
     "Store",
     "Suggestion",
     "TakesCredentials",
@@ -287,6 +299,7 @@ __all__ = [
     "parse_answers",
     "parse_validation",
     "place_text",
+    "plain_log",
     "publish",
     "read_claim",
     "redact",

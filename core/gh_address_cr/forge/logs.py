@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 MOST_LINES = 60
+MOST_LOG_BYTES = 32_000_000  # Of a longer log, the end is kept.
 _WIDTH = 240
 _SHORT = 20  # A log of so few lines is shown whole.
 _TAIL = 3

@@ -151,6 +151,7 @@ class Check:
     required: bool = False
     url: str = ""
     id: str = ""  # The forge's own, for this attempt.
+    handle: str = ""  # What else the provider needs to find it again.
     outcome: str = ""  # How it ended, where the forge says more than `state` does: "timed out".
     manual: bool = False  # It is pending until a person starts or approves it.
     app: str = ""  # The slug of the App, or the login, that reports it. It has no `[bot]`.
