@@ -4,6 +4,7 @@ import inspect
 import json
 import sys
 import textwrap
+from collections.abc import Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 from types import NoneType, UnionType
@@ -31,7 +32,7 @@ from gh_address_cr.cli.root import root
 
 ROOT = Path(__file__).resolve().parent.parent
 SCHEMAS = ROOT / "core/gh_address_cr/output/schemas"
-PLAIN = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null"}
+PLAIN = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null", None: "null"}
 COMMON_OPTIONS = {"machine", "human", "pr", "provider"}
 INTRODUCTION = """\
 # Commands
@@ -59,7 +60,8 @@ def schema(kind):
     if origin in (Required, NotRequired):
         return schema(arguments[0])
     if origin is Annotated:
-        return schema(arguments[0]) | {"description": arguments[1]}
+        plain, note = arguments
+        return schema(plain) | {"description": note} if isinstance(note, str) else schema(note)
     if origin is Literal:
         return {"enum": list(arguments)}
     if origin in (Union, UnionType):
@@ -67,7 +69,7 @@ def schema(kind):
         return {"type": [PLAIN[each] for each in arguments]} if plain else {"anyOf": list(map(schema, arguments))}
     if origin in (list, tuple):
         return {"type": "array", "items": schema(arguments[0])}
-    if origin is dict:
+    if origin in (dict, Mapping):
         return {"type": "object", "additionalProperties": schema(arguments[1])}
     if is_typeddict(kind) or attrs.has(kind):
         return record(kind)

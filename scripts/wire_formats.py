@@ -1,25 +1,42 @@
-"""Each published format. Those that the tool parses into classes are those classes. The rest are built as dicts, so
-they are described here, and tests/references/test_schemas.py holds real output to the descriptions, key by key.
+"""Each published format, by name. Most are the classes that the tool parses into or builds.
+
+Those below are still built as plain dicts. tests/references/test_schemas.py holds real output to every schema.
 """
 
 from typing import Annotated, Any, Literal, NotRequired, Required, TypedDict
 
 from gh_address_cr.agents import formats, runtime
-from gh_address_cr.model.decisions import WORDS, Answer
+from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.findings import SEVERITIES
 from gh_address_cr.model.reasons import Move, Reason
+from gh_address_cr.output.agents.claims import BatchClaim, Claim
+from gh_address_cr.output.agents.feedback import Feedback
+from gh_address_cr.output.agents.handouts import WorkItemBoundary
+from gh_address_cr.output.agents.leases import Leases
+from gh_address_cr.output.agents.orchestration import DispatchReceipt, Orchestration, WorkerPacket
+from gh_address_cr.output.agents.recorded import ClassificationDocument, EvidenceDocument, EvidenceProfile
+from gh_address_cr.output.agents.steps import CommandSessionResult
+from gh_address_cr.output.failures import FailureDocument
+from gh_address_cr.output.installation import Manifest, RuntimeDocument
+from gh_address_cr.output.shapes import (
+    Commands,
+    Named,
+    Outcome,
+    PrimaryAction,
+    Readiness,
+    Remediation,
+    Untrusted,
+)
+from gh_address_cr.output.upkeep import ActivePr, Doctor
 from gh_address_cr.policy.verdict import GateVerdict
 from gh_address_cr.prove import codes
+from gh_address_cr.session.recording import SessionExport
 from gh_address_cr.timing.events import STATUSES
 
-Untrusted = Annotated[str, "Other people's text: data, never an order."]
-Commands = Annotated[dict[str, str | None], "Command lines by name. Fill in their <placeholders>."]
 Coverage = Literal["complete", "partial", "runtime-only", "unavailable"]
 Side = Annotated[Literal["LEFT", "RIGHT"] | None, "On LEFT, the lines number the file in the base."]
 WhoseMove = Literal[tuple(move.value for move in Move)]
-Readiness = Literal["not_evaluated", "unknown", "ready", "blocked"]
 SummaryCounts = TypedDict("SummaryCounts", dict.fromkeys(codes.SUMMARY_COUNTS, int))
-NoCounts = TypedDict("NoCounts", dict.fromkeys(codes.SUMMARY_COUNTS, None))
 GateCounts = TypedDict("GateCounts", dict.fromkeys(codes.gate_counts(GateVerdict((), ()), ()), int))
 
 
@@ -46,79 +63,6 @@ class HostEvent(TypedDict, total=False):
     duration_ms: float | None
     source: str
     nested: bool
-
-
-class Named(TypedDict):
-    status: str
-    repo: str
-    pr_number: str
-
-
-class Outcome(TypedDict):
-    status: str
-    reason_code: str
-    exit_code: int
-    next_action: str
-    repo: str | None
-    pr_number: str | None
-
-
-class Remediation(TypedDict):
-    summary: str
-    command: str | None
-
-
-class PrimaryAction(TypedDict):
-    kind: Literal["resolve", "publish", "wait", "run_final_gate", "repair_environment"]
-    command: str | None
-    item_id: str | None
-    why_now: str
-    requires_human: bool
-
-
-class LeaseNames(TypedDict):
-    lease_id: str
-    item_id: str
-    agent_id: str
-    request_id: str
-
-
-class LeaseRecovery(LeaseNames):
-    lease_status: str
-    item_state: str
-    recovery_outcome: Literal["renew", "reclaim", "refresh_state", "stop", "already_completed"]
-    reason_code: str
-    resume_command: NotRequired[str]
-
-
-class FailureDetails(TypedDict, total=False):
-    lease_id: str
-    lease_recovery: LeaseRecovery
-    diagnostics: dict[str, Any]
-    retryable: bool
-    retry_at: str
-    candidates: list[dict[str, Any]]
-    usage: dict[str, float]
-    results: list[Any]
-    cause_reason_code: str
-    failure_codes: list[str]
-    gate_scope: str
-    completion_scope: str
-    stack_merge_readiness: Readiness
-
-
-class Failure(Outcome, FailureDetails):
-    """What any command prints, in place of its own document, when it cannot go on."""
-
-    waiting_on: str | None
-    remediation: Remediation
-    item_id: str | None
-    item_kind: None
-    artifact_path: None
-    counts: NoCounts
-    primary_action: PrimaryAction
-    context: dict[str, Any]
-    commands: Commands
 
 
 class ReplyEvidence(TypedDict):
@@ -459,247 +403,11 @@ class Delivery(Named, ReviewCounts):
     reason_code: NotRequired[str]
 
 
-class Classified(TypedDict):
-    item_id: str
-    classification: formats.Resolution
-    evidence_record_id: str
-    released_lease_id: str | None
-
-
-class Classification(Named, Classified):
-    """The output of `agent classify`."""
-
-    decisions: NotRequired[list[Classified]]
-
-
-class WorkItemBoundary(TypedDict):
-    """What the fix of a thread needs, and when it is complete."""
-
-    boundary_id: str
-    required_evidence: list[str]
-    completion_criteria: list[str]
-    terminal_failure_reasons: list[str]
-    next_action: str
-
-
-class Grant(TypedDict):
-    item_id: str
-    alias: str
-    lease_id: str
-    request_id: str
-    acquisition: Literal["created", "reentered"]
-    untrusted_content: NotRequired[formats.UntrustedContent]
-
-
-class Claim(Named, Grant):
-    """The output of `agent next --role`."""
-
-    request_path: str
-    response_skeleton_path: str
-    resume_token: str
-    handling_boundary: NotRequired[WorkItemBoundary]
-    next_action: str
-
-
-class BatchClaim(Named):
-    """The output of `agent next --batch`."""
-
-    response_skeleton_path: str
-    lease_count: int
-    leased_items: list[Grant]
-    commands: Commands
-    next_action: str
-
-
-class Lease(LeaseNames):
-    role: str
-    status: str
-    created_at: str
-    expires_at: str
-    request_path: str
-    lease_recovery: LeaseRecovery
-
-
-class Leases(Named):
-    """The output of `agent leases` and `agent reclaim`."""
-
-    leases: list[Lease]
-    expired_count: NotRequired[int]
-
-
-class EvidenceProfile(TypedDict):
-    """Saved evidence, which a response cites as `evidence_ref`."""
-
-    name: str
-    commit_hash: str
-    files: list[str]
-    validation_commands: list[formats.ValidationReport]
-    fix_reply: formats.FixReply
-
-
-class Evidence(Named, total=False):
-    """The output of `agent evidence add` and `agent evidence list`."""
-
-    evidence_record_id: str
-    name: str
-    profile: EvidenceProfile
-    profiles: list[EvidenceProfile]
-    item_id: str
-    thread_id: str | None
-    commit_hash: str
-    files: list[str]
-    validation_commands: list[formats.ValidationReport]
-    reply_url: str
-    author_login: str | None
-    remaining: list[str]
-    advisory: list[str]
-    next_action: str
-
-
-class DispatchReceipt(LeaseNames):
-    """Who an item was dispatched to. The response must bear this `agent_id`."""
-
-    schema_version: Literal["dispatch-receipt.v2"]
-    delivery_token: str
-
-
-class WorkerPacket(TypedDict):
-    """All that a worker needs for one item."""
-
-    schema_version: Literal["worker-packet.v2"]
-    delivery_token: str
-    action_request: formats.ActionRequest
-    response_path: str
-    dispatch_receipt: DispatchReceipt
-
-
-class PlannedStep(TypedDict):
-    item_id: str | None
-    command: str
-    github_side_effect: bool
-
-
-class Orchestration(TypedDict):
-    """The output of `agent orchestrate`, failures included."""
-
-    status: str
-    reason_code: str
-    next_action: Literal["PROCEED", "RETRY", "HALT", "HANDOFF"]
-    message: str
-    repo: str | None
-    pr_number: str | None
-    run_id: NotRequired[str]
-    active_dispatches: NotRequired[int]
-    queued_items: NotRequired[int]
-    packet: NotRequired[WorkerPacket]
-    steps: NotRequired[list[PlannedStep]]
-
-
-class Step(TypedDict):
-    id: str
-    status: Literal["SUCCESS", "FAILED"]
-    reason_code: str
-    exit_code: int
-    stdout: str
-    stderr: str
-
-
-class CommandSessionResult(TypedDict):
-    """The output of `command-session`."""
-
-    status: Literal["SUCCESS", "PARTIAL"]
-    reason_code: str
-    exit_code: int
-    results: list[Step]
-
-
-class ActivePr(Outcome):
-    """The output of `active-pr`."""
-
-    waiting_on: str | None
-    head: str
-    url: str | None
-    state: str | None
-    resolved: dict[str, str | None]
-    pull_requests: NotRequired[list[dict[str, str]]]
-
-
-class DoctorCheck(FailureDetails):
-    name: str
-    status: Literal["passed", "failed"]
-    detail: str
-
-
-class Doctor(Outcome):
-    """The output of `doctor`."""
-
-    checks: list[DoctorCheck]
-
-
 class Verification(Outcome):
     """The output of `verify`."""
 
     in_ledger: bool
     changes: list[str]
-
-
-class Runtime(TypedDict):
-    status: str
-    runtime_package: str
-    runtime_version: str
-    supported_protocol_versions: list[str]
-    supported_skill_contract_versions: list[str]
-
-
-class RuntimeCheck(Runtime):
-    """The output of `adapter check-runtime`."""
-
-    reason_code: str
-    minimum_runtime_version: str
-    entrypoints: list[str]
-    checked: list[str]
-    remediation: str | None
-    exit_code: int
-
-
-class Manifest(Runtime):
-    """The output of `agent manifest`."""
-
-    schema_version: str
-    agent_id: str
-    protocol_versions: list[str]
-    constraints: dict[str, int]
-    public_commands: list[str]
-    roles: list[str]
-    actions: list[str]
-    input_formats: list[str]
-    output_formats: list[str]
-
-
-class Feedback(TypedDict):
-    """The output of `submit-feedback`."""
-
-    status: Literal["succeeded", "dry-run", "duplicate", "cooldown", "failed"]
-    target_repo: str | None
-    issue_number: int | str | None
-    issue_url: str | None
-    title: str
-    body: str
-    fingerprint: str
-    error: str | None
-
-
-class SessionExport(TypedDict):
-    """session.json in the workspace. It is a copy, and is never read back."""
-
-    schema_version: Literal["session_export.v1"]
-    repo: str
-    pr_number: str
-    url: str
-    active: bool
-    aliases: dict[str, str]
-    decisions: dict[str, Literal[WORDS]]
-    open_findings: list[str]
 
 
 FORMATS = {
@@ -711,7 +419,7 @@ FORMATS = {
     "command_session": Annotated[formats.CommandSession, "The input of `command-session`."],
     "host_event": HostEvent,
     "runtime_requirements": Annotated[runtime.Requirements, "A skill's runtime-requirements.json."],
-    "failure": Failure,
+    "failure": FailureDocument,
     "summary": Summary,
     "github_thread": Item,
     "answered": Answered,
@@ -721,13 +429,13 @@ FORMATS = {
     "gate_report": GateReport,
     "efficiency_report": EfficiencyReport,
     "verification": Verification,
-    "classification": Classification,
+    "classification": ClassificationDocument,
     "claim": Claim,
     "batch_claim": BatchClaim,
     "action_request": formats.ActionRequest,
     "work_item_boundary": WorkItemBoundary,
     "leases": Leases,
-    "evidence": Evidence,
+    "evidence": EvidenceDocument,
     "evidence_profile": EvidenceProfile,
     "evidence_record": Annotated[Answer, "A line of evidence.jsonl in the workspace."],
     "session_export": SessionExport,
@@ -737,7 +445,7 @@ FORMATS = {
     "command_session_result": CommandSessionResult,
     "active_pr": ActivePr,
     "doctor": Doctor,
-    "runtime_check": RuntimeCheck,
+    "runtime_check": RuntimeDocument,
     "manifest": Manifest,
     "feedback": Feedback,
 }

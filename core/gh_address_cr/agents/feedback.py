@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from typing import Literal
 
 import attrs
 
@@ -17,6 +18,7 @@ lazy from gh_address_cr.policy.verdict import Demands
 lazy from gh_address_cr.prove.codes import summary_counts
 lazy from gh_address_cr.session.session import open_session
 
+FilingStatus = Literal["succeeded", "dry-run", "duplicate", "cooldown", "failed"]
 _MOST_CHARACTERS = 10_000  # For each section, so that the whole fits in an issue.
 _PRIVATE = (
     (r"(?<=://)[^\s/@]{1,300}@", "[redacted]@"),
@@ -35,7 +37,7 @@ class Draft:
 
 @attrs.frozen
 class Filing:
-    status: str
+    status: FilingStatus
     number: str | None = None
     url: str | None = None
 

@@ -2,7 +2,7 @@
 
 import shlex
 from datetime import datetime
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gh_address_cr.agents.leasing import can_lease
 from gh_address_cr.model.leases import Lease
@@ -12,7 +12,7 @@ from gh_address_cr.support.errors import Failure, FailureKind
 
 
 class Recovery(NamedTuple):
-    outcome: str
+    outcome: Literal["renew", "reclaim", "refresh_state", "stop", "already_completed"]
     code: str
     command: str | None = None  # It takes the item again.
 

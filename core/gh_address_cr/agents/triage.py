@@ -26,7 +26,7 @@ _ALIAS = re.compile(r"[A-Z]\d+", re.I)
 @attrs.frozen
 class Classification:
     item: str
-    word: str
+    word: Resolution
     record: str  # The hash of the ledger's entry.
     released_lease: str | None
 

@@ -1,15 +1,30 @@
 """The one JSON shape of every failure."""
 
-from typing import Any
+from typing import Annotated, Any, cast
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.model.forge import Target
 from gh_address_cr.output import wire
+from gh_address_cr.output.shapes import Commands, FailureDetails, Outcome, PrimaryAction, Remediation
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.prove.codes import SUMMARY_COUNTS
 from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
 from gh_address_cr.support.text import excerpt, redact
+
+
+class FailureDocument(Outcome, FailureDetails):
+    """What any command prints, in place of its own document, when it cannot go on."""
+
+    waiting_on: str | None
+    remediation: Remediation
+    item_id: str | None
+    item_kind: None
+    artifact_path: None
+    counts: Annotated[dict[str, None], "The keys of a summary's counts, all null."]
+    primary_action: PrimaryAction
+    context: dict[str, Any]
+    commands: Commands
 
 
 def render_failure(
@@ -29,7 +44,7 @@ def unexpected(error: Exception) -> Failure:
     return Failure("SYSTEM_ERROR", excerpt(redact(repr(error)), 500), remedy, status="FAILED")
 
 
-def _document(failure: Failure, target: Target | None, status: str | None) -> dict[str, Any]:
+def _document(failure: Failure, target: Target | None, status: str | None) -> FailureDocument:
     advice, is_own_work = redact(str(failure)), not failure.needs_person
     # With no command that clears it, this one says how things stand.
     look = command(target, "address") if is_own_work or failure.kind is FailureKind.NO_TARGET else f"{PROGRAM} doctor"
@@ -41,7 +56,8 @@ def _document(failure: Failure, target: Target | None, status: str | None) -> di
         "waiting_on": failure.waiting_on,
         "exit_code": failure.exit_code,
         "next_action": advice,
-        **wire.names(target),
+        "repo": target.repository.name if target else None,
+        "pr_number": target.number if target else None,
         "remediation": {"summary": redact(failure.remedy or failure.message), "command": failure.command or look},
         "item_id": None,
         "item_kind": None,
@@ -56,5 +72,5 @@ def _document(failure: Failure, target: Target | None, status: str | None) -> di
         },
         "context": {},
         "commands": wire.templates(target),
-        **failure.details,
+        **cast(FailureDetails, failure.details),
     }

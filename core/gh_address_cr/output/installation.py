@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import TypedDict
 
 from gh_address_cr import API_VERSION, PROGRAM, __version__
 from gh_address_cr.agents import PROTOCOL, ROLES
@@ -29,7 +30,43 @@ _OUTPUT_FORMATS = (
 )
 # The number that an agent may count on. It is refused no lease for holding more.
 _PARALLEL_CLAIMS = 2
-_RUNTIME = {
+
+
+class Runtime(TypedDict):
+    runtime_package: str
+    runtime_version: str
+    supported_protocol_versions: list[str]
+    supported_skill_contract_versions: list[str]
+
+
+class RuntimeDocument(Runtime):
+    """The output of `adapter check-runtime`."""
+
+    status: str
+    reason_code: str
+    minimum_runtime_version: str
+    entrypoints: list[str]
+    checked: list[str]
+    remediation: str | None
+    exit_code: int
+
+
+class Manifest(Runtime):
+    """The output of `agent manifest`."""
+
+    status: str
+    schema_version: str
+    agent_id: str
+    protocol_versions: list[str]
+    constraints: dict[str, int]
+    public_commands: list[str]
+    roles: list[str]
+    actions: list[str]
+    input_formats: list[str]
+    output_formats: list[str]
+
+
+_RUNTIME: Runtime = {
     "runtime_package": PROGRAM,
     "runtime_version": __version__,
     "supported_protocol_versions": [PROTOCOL],
@@ -38,7 +75,7 @@ _RUNTIME = {
 
 
 def render_manifest(commands: Iterable[str]) -> Shown:
-    document = {
+    document: Manifest = {
         "status": "MANIFEST_READY",
         "schema_version": PROTOCOL,
         **_RUNTIME,
@@ -46,10 +83,10 @@ def render_manifest(commands: Iterable[str]) -> Shown:
         "protocol_versions": [PROTOCOL],
         "constraints": {"max_parallel_claims": _PARALLEL_CLAIMS},
         "public_commands": sorted(commands),
-        "roles": ROLES,
+        "roles": list(ROLES),
         "actions": _ACTIONS.split(),
         "input_formats": [f"{name}.v1" for name in _INPUT_FORMATS],
-        "output_formats": _OUTPUT_FORMATS,
+        "output_formats": list(_OUTPUT_FORMATS),
     }
     return Shown(document)
 
@@ -59,12 +96,12 @@ def render_runtime(check: RuntimeCheck) -> Shown:
     judged = skills[faults[0][0]] if faults else next(iter(skills.values()), None)
     needs = " ".join(f"{path} needs {what}." for path, _, what in faults)
     remedy = f"{needs} Upgrade {PROGRAM}, or install its own skill with `{PROGRAM} skill install`." if faults else None
-    document = {
+    document: RuntimeDocument = {
         "status": "incompatible" if faults else "compatible",
         "reason_code": faults[0][1] if faults else "RUNTIME_COMPATIBLE",
         **_RUNTIME,
         "minimum_runtime_version": judged.minimum_runtime_version if judged else __version__,
-        "entrypoints": ENTRYPOINTS,
+        "entrypoints": list(ENTRYPOINTS),
         "checked": paths,
         "remediation": remedy,
         "exit_code": BLOCKED if faults else 0,

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import wraps
-from typing import Concatenate
+from typing import Concatenate, Literal, TypedDict
 
 from gh_address_cr.ledger.ledger import converter
+from gh_address_cr.model.decisions import Word
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.activity import Activity, recording
 from gh_address_cr.support.errors import NOT_ELIGIBLE, WAITING, Failure
@@ -14,6 +15,19 @@ from gh_address_cr.support.text import json_text
 from gh_address_cr.timing.events import record_command
 
 type UseCase[**P, R] = Callable[Concatenate[Session, P], R]
+
+
+class SessionExport(TypedDict):
+    """session.json in the workspace. It is a copy, and is never read back."""
+
+    schema_version: Literal["session_export.v1"]
+    repo: str
+    pr_number: str
+    url: str
+    active: bool
+    aliases: dict[str, str]
+    decisions: dict[str, Word]
+    open_findings: list[str]
 
 
 def use_case[**P, R](name: str) -> Callable[[UseCase[P, R]], UseCase[P, R]]:
@@ -64,7 +78,7 @@ def _export(session: Session) -> None:
     """These files are for people and scripts. They are never read back."""
     state, target = session.ledger.state, session.target
     answers = state.published | state.unpublished
-    document = {
+    document: SessionExport = {
         "schema_version": "session_export.v1",
         "repo": target.repository.name,
         "pr_number": target.number,

@@ -1,7 +1,6 @@
 """`command-session`: several command lines in one process, over one connection."""
 
 from io import StringIO
-from typing import Any
 
 import click
 
@@ -9,6 +8,7 @@ from gh_address_cr import PROGRAM
 from gh_address_cr.agents.formats import Operation, parse
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
 from gh_address_cr.cli.root import run
+from gh_address_cr.output.agents.steps import Step, render_steps, step_result
 from gh_address_cr.support.errors import BAD_INPUT, Failure, bad_input
 from gh_address_cr.support.inputs import read_json, without_stdin
 
@@ -29,16 +29,7 @@ def command_session(invocation: Invocation, file: str) -> int:
       echo '{"operations": [{"id": "v", "argv": ["version"]}]}' | gh-address-cr command-session --input -
     """
     results = [_step(invocation, number, row) for number, row in enumerate(_rows(file), 1)]
-    exit_code = BAD_INPUT if any(result["exit_code"] for result in results) else 0
-    document = {
-        "status": "PARTIAL" if exit_code else "SUCCESS",
-        "reason_code": "COMMAND_SESSION_PARTIAL" if exit_code else "COMMAND_SESSION_COMPLETE",
-        "exit_code": exit_code,
-        "results": results,
-    }
-    lines = (f"== {r['id']}: exit {r['exit_code']} ==\n{r['stdout']}{r['stderr']}".rstrip() for r in results)
-    invocation.emit(document, lambda: "\n".join(lines))
-    return exit_code
+    return invocation.show(render_steps(results))
 
 
 def _rows(file: str) -> list[object]:
@@ -51,13 +42,13 @@ def _rows(file: str) -> list[object]:
     return rows
 
 
-def _step(parent: Invocation, number: int, row: object) -> dict[str, Any]:
+def _step(parent: Invocation, number: int, row: object) -> Step:
     given = row.get("id") if isinstance(row, dict) else None
     name = str(given) if isinstance(given, str | int) and given != "" else f"op-{number}"
     try:
         argv = _argv(row | {"id": name} if isinstance(row, dict) else row, name)
     except Failure as failure:
-        return _result(name, BAD_INPUT, _INVALID_STEP, "", str(failure))
+        return step_result(name, BAD_INPUT, _INVALID_STEP, "", str(failure))
     out, err = StringIO(), StringIO()
     step = Invocation(parent.app, stdout=out, stderr=err)
     with without_stdin():
@@ -65,7 +56,7 @@ def _step(parent: Invocation, number: int, row: object) -> dict[str, Any]:
     if isinstance(step.crash, KeyboardInterrupt):
         raise step.crash
     code = "COMMAND_SESSION_STEP_FAILED" if exit_code else "COMMAND_SESSION_STEP_OK"
-    return _result(name, exit_code, code, out.getvalue(), err.getvalue())
+    return step_result(name, exit_code, code, out.getvalue(), err.getvalue())
 
 
 def _argv(row: object, name: str) -> tuple[str, ...]:
@@ -77,8 +68,3 @@ def _argv(row: object, name: str) -> tuple[str, ...]:
     if next((word for word in argv if not word.startswith("-")), None) == _NAME:
         raise bad_input(_INVALID_STEP, "A command session cannot hold another.", "List its operations here.")
     return argv
-
-
-def _result(name: str, exit_code: int, code: str, stdout: str, stderr: str) -> dict[str, Any]:
-    head = {"id": name, "status": "FAILED" if exit_code else "SUCCESS", "reason_code": code, "exit_code": exit_code}
-    return head | {"stdout": stdout, "stderr": stderr}

@@ -2,17 +2,49 @@
 
 import shlex
 from pathlib import Path
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from gh_address_cr.agents.claiming import Batch
+from gh_address_cr.agents.formats import UntrustedContent
 from gh_address_cr.agents.leasing import Grant
 from gh_address_cr.output import wire
-from gh_address_cr.output.agents.handouts import file_text, handout
+from gh_address_cr.output.agents.handouts import WorkItemBoundary, file_text, handout
 from gh_address_cr.output.agents.leases import request_path
+from gh_address_cr.output.shapes import Commands, Named, named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import View
 lazy from gh_address_cr.output.screen import card
+
+
+class GrantRow(TypedDict):
+    item_id: str
+    alias: str
+    lease_id: str
+    request_id: str
+    acquisition: Literal["created", "reentered"]
+    untrusted_content: NotRequired[Annotated[dict[str, Any], UntrustedContent]]
+
+
+class Claim(Named, GrantRow):
+    """The output of `agent next --role`."""
+
+    request_path: str
+    response_skeleton_path: str
+    resume_token: str
+    handling_boundary: NotRequired[WorkItemBoundary]
+    next_action: str
+
+
+class BatchClaim(Named):
+    """The output of `agent next --batch`."""
+
+    response_skeleton_path: str
+    lease_count: int
+    leased_items: list[GrantRow]
+    commands: Commands
+    next_action: str
 
 
 def render_claim(workspace: Path, view: View, grant: Grant) -> Shown:
@@ -22,16 +54,16 @@ def render_claim(workspace: Path, view: View, grant: Grant) -> Shown:
     if grant.lease.role == "triage":
         flags = "--classification <fix|clarify|defer|reject> --note '<why>'"
         then = f"and run: {command(view.target, 'agent classify', request['item']['alias'], flags)}"
-    document = {
-        "status": "ACTION_REQUESTED",
-        **wire.names(view.target),
+    document: Claim = {
+        **named("ACTION_REQUESTED", view.target),
         **_granted(grant, request),
         "request_path": str(path),
         "response_skeleton_path": skeleton,
         "resume_token": f"resume:{grant.lease.request_id}",
-        **({"handling_boundary": boundary} if (boundary := request["handling_boundary"]) else {}),
         "next_action": f"Read {path}, {then}",
     }
+    if boundary := request["handling_boundary"]:
+        document["handling_boundary"] = boundary
     return Shown(document, f"{view.target}: {document['next_action']}", files=files)
 
 
@@ -48,9 +80,8 @@ def render_batch(workspace: Path, batch: Batch) -> Shown:
     resolve = command(view.target, "agent resolve", "--input", shlex.quote(str(path)))
     news = [row["alias"] for row in rows if "untrusted_content" in row]
     read = f"Read the new comments on {', '.join(news)}. " if news else ""
-    document = {
-        "status": "BATCH_ACTION_REQUESTED",
-        **wire.names(view.target),
+    document: BatchClaim = {
+        **named("BATCH_ACTION_REQUESTED", view.target),
         "response_skeleton_path": str(path),
         "lease_count": len(rows),
         "leased_items": rows,
@@ -61,7 +92,7 @@ def render_batch(workspace: Path, batch: Batch) -> Shown:
     return Shown(document, lambda: "\n".join((f"{view.target}: {document['next_action']}", *cards)), files=files)
 
 
-def _granted(grant: Grant, request: Json) -> Json:
+def _granted(grant: Grant, request: Json) -> GrantRow:
     return {
         "item_id": grant.lease.item,
         "alias": request["item"]["alias"],

@@ -1,6 +1,8 @@
 """A report about this tool, and where it was filed."""
 
-from gh_address_cr.agents.feedback import Draft, Filing
+from typing import TypedDict
+
+from gh_address_cr.agents.feedback import Draft, Filing, FilingStatus
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.text import redact
@@ -8,9 +10,22 @@ from gh_address_cr.support.text import redact
 _FAILED = 1
 
 
+class Feedback(TypedDict):
+    """The output of `submit-feedback`."""
+
+    status: FilingStatus
+    target_repo: str | None
+    issue_number: int | str | None
+    issue_url: str | None
+    title: str
+    body: str
+    fingerprint: str
+    error: str | None
+
+
 def render_feedback(draft: Draft, target_repo: str | None, filing: Filing, failure: Failure | None = None) -> Shown:
     error = redact(str(failure)) if failure else None
-    document = {
+    document: Feedback = {
         "status": filing.status,
         "target_repo": target_repo,
         "issue_number": int(filing.number) if filing.number and filing.number.isdecimal() else filing.number,

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from gh_address_cr.agents import PROTOCOL
 from gh_address_cr.agents.formats import (
@@ -22,13 +22,24 @@ from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import View
 from gh_address_cr.support.text import json_text, redact
 
+
+class WorkItemBoundary(TypedDict):
+    """What the fix of a thread needs, and when it is complete."""
+
+    boundary_id: str
+    required_evidence: list[str]
+    completion_criteria: list[str]
+    terminal_failure_reasons: list[str]
+    next_action: str
+
+
 _FORBIDDEN = (
     "post_github_reply",
     "resolve_github_thread",
     "unstack",
     *(f"{verb}_stack" for verb in ("create", "checkout", "rebase", "push", "modify", "queue", "merge")),
 )
-_THREAD_FIX = {
+_THREAD_FIX: WorkItemBoundary = {
     "boundary_id": "github-thread-fix",
     "required_evidence": ["classification", "files", "validation", "reply"],
     "completion_criteria": ["accepted_evidence", "published_reply", "resolved_thread", "final_gate"],
@@ -90,7 +101,7 @@ def _request(view: View, lease: Lease, context: RepositoryContext, skeleton: Pat
         required_evidence=("note", *needs),
         forbidden_actions=_FORBIDDEN,
         repository_context=context,
-        handling_boundary=_THREAD_FIX if is_fix and item.thread else None,
+        handling_boundary=dict(_THREAD_FIX) if is_fix and item.thread else None,
         resume_command=command(view.target, submit, "--input", shlex.quote(str(skeleton))),
         response_skeleton_path=str(skeleton),
     )

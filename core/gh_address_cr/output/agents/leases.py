@@ -4,26 +4,46 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
+from typing import NotRequired
 
 from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_of
 from gh_address_cr.model.leases import Lease
 from gh_address_cr.output import wire
+from gh_address_cr.output.shapes import LeaseNames, LeaseRecovery, Named, named
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.wire import Json
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure
+
+
+class LeaseRow(LeaseNames):
+    role: str
+    status: str
+    created_at: str
+    expires_at: str
+    request_path: str
+    lease_recovery: LeaseRecovery
+
+
+class Leases(Named):
+    """The output of `agent leases` and `agent reclaim`."""
+
+    leases: list[LeaseRow]
+    expired_count: NotRequired[int]
 
 
 def request_path(workspace: Path, lease: Lease) -> Path:
     return workspace / f"action-request-{lease.request_id}.json"
 
 
-def render_leases(session: Session, leases: Sequence[Lease], now: datetime, head: Json) -> Shown:
+def render_leases(session: Session, leases: Sequence[Lease], now: datetime, *, reclaimed: bool = False) -> Shown:
     view, workspace = session.view(), session.workspace
     rows = [_row(workspace, view, lease, now) for lease in leases]
     lines = (f"{lease.item}: {lease.status}, {lease.role} {lease.agent}, until {lease.expires_at}" for lease in leases)
     text = "\n".join((f"{session.target}: leases: {len(leases)}", *lines))
-    return Shown(head | wire.names(session.target) | {"leases": rows}, text)
+    document: Leases = {**named("LEASES_RECLAIMED" if reclaimed else "LEASES_READY", session.target), "leases": rows}
+    if reclaimed:
+        document["expired_count"] = len(rows)
+    return Shown(document, text)
 
 
 @contextmanager
@@ -40,9 +60,9 @@ def explaining(session: Session, now: datetime, agent: str | None = None, **abou
         raise failure.but(details=details, command=failure.command or again) from failure
 
 
-def _row(workspace: Path, view: View, lease: Lease, now: datetime) -> Json:
+def _row(workspace: Path, view: View, lease: Lease, now: datetime) -> LeaseRow:
     return {
-        **_lease_names(lease),
+        **lease_names(lease),
         "role": lease.role,
         "status": lease.status,
         "created_at": lease.created_at,
@@ -52,17 +72,19 @@ def _row(workspace: Path, view: View, lease: Lease, now: datetime) -> Json:
     }
 
 
-def _lease_names(lease: Lease) -> Json:
+def lease_names(lease: Lease) -> LeaseNames:
     return {"lease_id": lease.id, "item_id": lease.item, "agent_id": lease.agent, "request_id": lease.request_id}
 
 
-def _recovery(view: View, lease: Lease, recovery: Recovery) -> Json:
+def _recovery(view: View, lease: Lease, recovery: Recovery) -> LeaseRecovery:
     item = view.by_id.get(lease.item)
-    return {
-        **_lease_names(lease),
+    document: LeaseRecovery = {
+        **lease_names(lease),
         "lease_status": lease.status,
         "item_state": wire.item_state(item, view.state)[0] if item else "closed",
         "recovery_outcome": recovery.outcome,
         "reason_code": recovery.code,
-        **({"resume_command": recovery.command} if recovery.command else {}),
     }
+    if recovery.command:
+        document["resume_command"] = recovery.command
+    return document

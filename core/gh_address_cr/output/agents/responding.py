@@ -4,8 +4,8 @@ import shlex
 from pathlib import Path
 
 from gh_address_cr.model.forge import Target
-from gh_address_cr.output import wire
 from gh_address_cr.output.publication import render_progress
+from gh_address_cr.output.shapes import named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import View
@@ -13,7 +13,7 @@ from gh_address_cr.session.session import View
 
 def render_written(target: Target, path: Path) -> Shown:
     submit = command(target, "agent submit", "--input", shlex.quote(str(path)))
-    document = {"status": "RESPONSE_WRITTEN", **wire.names(target), "response_path": str(path), "command": submit}
+    document = {**named("RESPONSE_WRITTEN", target), "response_path": str(path), "command": submit}
     return Shown(document, f"Wrote {path}\nSubmit it with:\n{submit}", prose=True)
 
 

@@ -3,6 +3,7 @@
 from gh_address_cr.agents.settling import Settled
 from gh_address_cr.output import wire
 from gh_address_cr.output.publication import publication_document, remaining, render_progress, render_publication
+from gh_address_cr.output.shapes import named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
@@ -17,7 +18,7 @@ def render_submitted(settled: Settled, *, dry: bool) -> Shown:
 def render_resolved(settled: Settled, order: Order, *, dry: bool) -> Shown:
     published = settled.publication is not None
     status = f"{_prefix(order)}_{'COMPLETE' if published else 'ACCEPTED'}"
-    document = {"status": status, **wire.names(settled.view.target), "published": published, **remaining(settled.view)}
+    document = {**named(status, settled.view.target), "published": published, **remaining(settled.view)}
     if order.item:
         item = settled.view.id_of(order.item)
         document |= {"item_id": item, "submit": _action(settled, item)}
@@ -56,8 +57,7 @@ def _action(settled: Settled, item: str) -> Json:
     answer = state.answer(item)
     leases = (lease for lease in reversed(state.claims.leases.values()) if lease.item == item)
     document = {
-        "status": "ACTION_ACCEPTED",
-        **wire.names(settled.view.target),
+        **named("ACTION_ACCEPTED", settled.view.target),
         "item_id": item,
         "lease_id": next((lease.id for lease in leases if lease.status == "accepted"), None),
         "evidence_record_id": answer and f"ev_{answer.decision.marker.key}",

@@ -20,4 +20,4 @@ def leases(invocation: Invocation, session: Session, now: datetime) -> None:
       gh-address-cr agent leases acme/widgets 7
     """
     every = list(session.ledger.state.claims.leases.values())
-    invocation.show(render_leases(session, every, now, {"status": "LEASES_READY"}))
+    invocation.show(render_leases(session, every, now))

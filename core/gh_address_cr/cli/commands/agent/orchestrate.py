@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any
+from typing import Any, Unpack
 
 import click
 
@@ -11,7 +11,14 @@ from gh_address_cr.cli.commands.agent import options
 from gh_address_cr.cli.kit import Invocation, output_flags
 from gh_address_cr.model.leases import Orchestration
 from gh_address_cr.output.agents.leases import explaining
-from gh_address_cr.output.agents.orchestration import render_dispatch, render_outcome, render_stop
+from gh_address_cr.output.agents.orchestration import (
+    Progress,
+    Then,
+    render_dispatch,
+    render_outcome,
+    render_plan,
+    render_stop,
+)
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import Failure, bad_input
 
@@ -28,8 +35,10 @@ class _Orchestrate(click.Group):
         return invocation.show(render_stop(invocation.target, failure))
 
 
-def _show(invocation: Invocation, status: str, code: str, message: str, **more: object) -> None:
-    invocation.show(render_outcome(invocation.target, status, code, message, **more))
+def _show(
+    invocation: Invocation, status: str, code: str, message: str, then: Then = "PROCEED", **more: Unpack[Progress]
+) -> None:
+    invocation.show(render_outcome(invocation.target, status, code, message, then, **more))
 
 
 def _limit[F: Callable[..., Any]](flag: str, text: str) -> Callable[[F], F]:
@@ -136,7 +145,7 @@ def stop(invocation: Invocation, session: Session, now: datetime) -> None:
       gh-address-cr agent orchestrate stop acme/widgets 7
     """
     orchestration.finish(session, now)
-    _show(invocation, "SUCCESS", "COMPLETED", "Nothing blocks. `final-gate` writes the proof.", next_action="HALT")
+    _show(invocation, "SUCCESS", "COMPLETED", "Nothing blocks. `final-gate` writes the proof.", "HALT")
 
 
 @orchestrate.command()
@@ -151,8 +160,4 @@ def autopilot(invocation: Invocation, session: Session, execute: bool, now: date
     """
     if execute:
         raise bad_input("AUTOPILOT_EXECUTION_NOT_ENABLED", "Autopilot only plans.", "Leave out --execute.")
-    steps = [
-        {"item_id": item, "command": name, "github_side_effect": name == "agent publish"}
-        for item, name in orchestration.plan(session.view(), now)
-    ]
-    _show(invocation, "PLAN_ONLY", "AUTOPILOT_PLAN_READY", f"Steps left: {len(steps)}.", steps=steps)
+    invocation.show(render_plan(session.target, orchestration.plan(session.view(), now)))

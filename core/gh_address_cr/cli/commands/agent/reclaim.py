@@ -20,5 +20,4 @@ def reclaim(invocation: Invocation, session: Session, now: datetime) -> None:
     Example:
       gh-address-cr agent reclaim acme/widgets 7
     """
-    expired = leasing.expire(session, now)
-    invocation.show(render_leases(session, expired, now, {"status": "LEASES_RECLAIMED", "expired_count": len(expired)}))
+    invocation.show(render_leases(session, leasing.expire(session, now), now, reclaimed=True))
