@@ -181,3 +181,11 @@ def test_bad_usage_of_next_is_explained(user):
     for flags in ("", "--role nobody", "--batch --role fixer", "--role fixer --now soon"):
         done = user.run("agent next", *flags.split())
         assert (done.returncode, done.stdout) == (2, "") and "Error" in done.stderr
+
+
+def test_a_resolve_that_runs_a_command_goes_by_the_given_clock(user):
+    user.listed(1)
+    user.claim("T1")
+    fix = ("T1", "--commit", user.push(), "--files", FILE, "--summary", "Guarded", "--why", "None", "--run", "true")
+    user.run("agent resolve", *fix, "--agent-id", "other").fails(4, "LEASE_LOCKED_ITEM")
+    user.run("agent resolve", *fix, "--agent-id", "other", "--now", user.LATER).ok()
