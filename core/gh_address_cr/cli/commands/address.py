@@ -6,8 +6,8 @@ from typing import Literal
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
-from gh_address_cr.output.summary import Layout, render_summary
-from gh_address_cr.session import listing
+lazy from gh_address_cr.output.summary import Layout, render_summary
+lazy from gh_address_cr.session import listing
 
 lean_option = click.option("--lean", "--summary", is_flag=True, help="Leave out texts, files and unneeded templates.")
 _ignore_checks_option = click.option("--ignore-checks", is_flag=True, help="Leave checks out.")

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-import attrs
 import click
+lazy import attrs
 
-from gh_address_cr.answer import deciding
-from gh_address_cr.answer.attaching import with_evidence
-from gh_address_cr.answer.lines import parse_answers
-from gh_address_cr.answer.validation import Run, parse_validation
-from gh_address_cr.cli.editor import answers_from_editor
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.options import sink_option, validation_options
-from gh_address_cr.output.publication import render_progress, render_publication
-from gh_address_cr.publish import publishing
-from gh_address_cr.support.inputs import read_text
+lazy from gh_address_cr.answer import deciding
+lazy from gh_address_cr.answer.attaching import with_evidence
+lazy from gh_address_cr.answer.lines import parse_answers
+lazy from gh_address_cr.answer.validation import Run, parse_validation
+lazy from gh_address_cr.cli.editor import answers_from_editor
+lazy from gh_address_cr.output.publication import render_progress, render_publication
+lazy from gh_address_cr.publish import publishing
+lazy from gh_address_cr.support.inputs import read_text
 
 
 @click.command()

@@ -5,12 +5,12 @@ from io import StringIO
 import click
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.agents.formats import Operation, parse
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
 from gh_address_cr.cli.root import run
-from gh_address_cr.output.agents.steps import Step, render_steps, step_result
 from gh_address_cr.support.errors import BAD_INPUT, Failure, bad_input
-from gh_address_cr.support.inputs import read_json, without_stdin
+lazy from gh_address_cr.agents.formats import Operation, parse
+lazy from gh_address_cr.output.agents.steps import Step, render_steps, step_result
+lazy from gh_address_cr.support.inputs import read_json, without_stdin
 
 _NAME = "command-session"
 _INVALID = "COMMAND_SESSION_INPUT_INVALID"

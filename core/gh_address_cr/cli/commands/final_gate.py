@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument, usage_errors
-from gh_address_cr.output.gate_output import render_gate, render_gate_failure
-from gh_address_cr.prove import proving
 from gh_address_cr.support.errors import Failure
+lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failure
+lazy from gh_address_cr.prove import proving
 
 
 @click.command("final-gate")

@@ -3,8 +3,8 @@
 import click
 
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
-from gh_address_cr.output.verification import render_verification
-from gh_address_cr.prove import verifying
+lazy from gh_address_cr.output.verification import render_verification
+lazy from gh_address_cr.prove import verifying
 
 
 @click.command()
