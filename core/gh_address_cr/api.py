@@ -51,9 +51,10 @@ lazy from gh_address_cr.model.history import Commit, Revision, revision_of
 lazy from gh_address_cr.model.items import Item, Standing
 lazy from gh_address_cr.model.machines import BotProgress, BotState
 lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
-lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
+lazy from gh_address_cr.model.outgoing import NewIssue, OutgoingReview, Receipt, Replies, Reply, Write
 lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
+lazy from gh_address_cr.model.settings import SETTINGS_FILE, Settings
 lazy from gh_address_cr.output.failures import render_failure, unexpected
 lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failure
 lazy from gh_address_cr.output.publication import render_publication
@@ -69,6 +70,7 @@ lazy from gh_address_cr.plugins.providers import (
     Diagnoses,
     FilesIssues,
     ListsChanges,
+    ListsOwnIssues,
     Provider,
     ReadsSource,
     ReadsStacks,
@@ -87,7 +89,15 @@ lazy from gh_address_cr.plugins.serving import (
     ShowsDiffs,
     TakesCredentials,
 )
-lazy from gh_address_cr.plugins.sinks import JoinsPlans, Previews, SendsReplies, SendsReviews, Sink
+lazy from gh_address_cr.plugins.sinks import (
+    JoinsPlans,
+    Previews,
+    RequestsReviews,
+    SendsIssues,
+    SendsReplies,
+    SendsReviews,
+    Sink,
+)
 lazy from gh_address_cr.plugins.source import Source
 lazy from gh_address_cr.policy.verdict import Blocker, Demands
 lazy from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
@@ -122,6 +132,7 @@ lazy from gh_address_cr.support.text import (
 
 __all__ = [
     "MOST_LOG_BYTES",
+    "SETTINGS_FILE",
     "SEVERITIES",
     "Accepted",
     "Anchors",
@@ -186,12 +197,14 @@ __all__ = [
     "Link",
     "ListsChanges",
     "ListsOwnChanges",
+    "ListsOwnIssues",
     "ListsRepositories",
     "Log",
     "Marker",
     "MergeState",
     "MergeStatus",
     "Move",
+    "NewIssue",
     "OpenChange",
     "OutgoingReview",
     "OwnCheck",
@@ -223,6 +236,7 @@ __all__ = [
     "Report",
     "Repository",
     "Request",
+    "RequestsReviews",
     "Response",
     "Review",
     "ReviewRequest",
@@ -232,10 +246,12 @@ __all__ = [
     "Revision",
     "Row",
     "Run",
+    "SendsIssues",
     "SendsReplies",
     "SendsReruns",
     "SendsReviews",
     "Session",
+    "Settings",
     "Shown",
     "ShowsDiffs",
     "Sink",

@@ -6,6 +6,7 @@ import attrs
 
 from gh_address_cr.model.machines import Machines
 from gh_address_cr.model.markers import Marker, find_markers
+from gh_address_cr.model.settings import Settings
 
 ChangeState = Literal["open", "closed", "merged"]
 ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]
@@ -252,6 +253,9 @@ class Snapshot:
     merge: MergeState | None = None  # None where the forge has nothing to say on it.
     stack: Stack | None = None
     can_resolve: bool = True
+    review_requests: tuple[str, ...] = ()  # The logins that are asked for a review, and have not given it yet.
+    settings_file: bytes | None = None  # `SETTINGS_FILE` at the tip of the base branch, or of a stack's trunk.
+    settings: Settings = Settings()  # A provider leaves it alone: the core turns `settings_file` into it.
     requested_reviewers: tuple[str, ...] = ()  # The people and bots whose review is asked for and has not come.
     reactions: tuple[Reaction, ...] = ()  # On the description, and on the newest comments of the conversation.
     machines: Machines = Machines()  # Set by the core.

@@ -12,10 +12,12 @@ from urllib.parse import quote, unquote
 
 import attrs
 
-MarkerKind = Literal["answer", "ask", "finding"]
+MarkerKind = Literal["answer", "ask", "finding", "issue"]
 
 _PREFIX = "gh-address-cr/1"
-_LINE = re.compile(rf"^(?:<!-- |\[){_PREFIX} (answer|ask|finding)((?: [a-z]+=[\w.%~-]+)*)(?: -->|\])[ \t\r]*$", re.M)
+_LINE = re.compile(
+    rf"^(?:<!-- |\[){_PREFIX} (answer|ask|finding|issue)((?: [a-z]+=[\w.%~-]+)*)(?: -->|\])[ \t\r]*$", re.M
+)
 
 
 @attrs.frozen

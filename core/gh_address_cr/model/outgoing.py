@@ -43,6 +43,15 @@ class OutgoingReview:
     incomplete: bool = False  # A producer failed, or left part of the change out.
 
 
+@attrs.frozen(kw_only=True)
+class NewIssue:
+    """An issue to open in the pull request's repository, with the body `marker.sign(text)`. It mentions nobody."""
+
+    title: str
+    text: str
+    marker: Marker
+
+
 @attrs.frozen
 class Write:
     """One exact write. `payload` is plain JSON, since a dry run prints it."""
@@ -57,10 +66,11 @@ class Receipt:
 
     posted: `key` is a marker's key, now public at the URL in `detail`.
     resolved: `key` is a thread's id.
-    refused: `key` is a marker's key or a thread's id that can never be written; `detail` says why.
+    requested: `key` is a login, now asked for a review.
+    refused: `key` is a marker's key, a thread's id or a login that can never be written; `detail` says why.
     output: `detail` is a document for the command to print in place of its own.
     """
 
-    kind: Literal["posted", "resolved", "refused", "output"]
+    kind: Literal["posted", "resolved", "requested", "refused", "output"]
     key: str = ""
     detail: str = ""

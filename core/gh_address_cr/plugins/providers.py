@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-lazy from gh_address_cr.model.forge import Change, Diff, Repository, Snapshot, Target
+lazy from gh_address_cr.model.forge import Change, Comment, Diff, Repository, Snapshot, Target
 lazy from gh_address_cr.support.errors import Failure
 lazy from gh_address_cr.support.git import Checkout
 
@@ -75,3 +75,12 @@ class FilesIssues(Protocol):
 
     def file_issue(self, repository: Repository, title: str, body: str) -> tuple[str, str]:
         """Open an issue, and return its number and URL."""
+
+
+@runtime_checkable
+class ListsOwnIssues(Protocol):
+    def own_issues(self, snapshot: Snapshot) -> Iterable[Comment]:
+        """The description of each issue, open or closed, that our login has opened since the pull request was opened.
+
+        It keeps `track` from filing twice, so do not use a search index, which lags.
+        """

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Protocol, runtime_checkable
 
 lazy from gh_address_cr.model.forge import Snapshot
-lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Write
+lazy from gh_address_cr.model.outgoing import NewIssue, OutgoingReview, Receipt, Replies, Write
 lazy from gh_address_cr.plugins.providers import Provider
 
 
@@ -30,6 +30,20 @@ class SendsReplies(Protocol):
 @runtime_checkable
 class SendsReviews(Protocol):
     def plan_review(self, review: OutgoingReview) -> Sequence[Write]: ...
+
+
+@runtime_checkable
+class SendsIssues(Protocol):
+    """With a provider that `ListsOwnIssues`, it gives the word `track`."""
+
+    def plan_issues(self, issues: Sequence[NewIssue], snapshot: Snapshot) -> Sequence[Write]:
+        """Each ends in a `posted` receipt with the issue's URL, or in a `refused` one, as when issues are off."""
+
+
+@runtime_checkable
+class RequestsReviews(Protocol):
+    def plan_review_requests(self, logins: Sequence[str], snapshot: Snapshot) -> Sequence[Write]:
+        """Ask each again, and remove nobody's request. Each ends in a `requested` or a `refused` receipt."""
 
 
 @runtime_checkable
