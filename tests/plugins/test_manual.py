@@ -85,7 +85,7 @@ def test_the_api_example_runs_the_whole_loop(developer):
     save("Python API", developer.cwd)
     lines = developer.shell("python loop.py").ok().stdout.splitlines()
     assert {"event: Reported", "event: Decided", "event: Posted"} <= set(lines)
-    assert lines[-2:] == ["published: 1", "passed: True"]
+    assert lines[-3:] == ["published: 1", "event: Gated", "passed: True"]
     developer.gate("local").ok()
 
 
