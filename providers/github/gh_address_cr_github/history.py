@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
 from gh_address_cr.api import Commit, Failure, FailureKind, Revision, Snapshot
+from gh_address_cr_github.answers import Node
 from gh_address_cr_github.client import Client
 from gh_address_cr_github.code import changed_file
 
@@ -14,11 +15,7 @@ _GONE = (FailureKind.NOT_FOUND, FailureKind.REFUSED)  # An unknown commit is a 4
 def read_revision(client: Client, snapshot: Snapshot, commit: str) -> Revision | None:
     change = snapshot.change
     path = f"/repos/{change.target.repository.name}/compare/{change.base}...{quote(commit, safe='')}"
-    try:
-        found = client.get(path)
-    except Failure as failure:
-        if failure.kind not in _GONE:
-            raise
+    if not (found := _unless_gone(client, path)):
         return None
     rows, commits = found.get("files", ()), found["commits"]
     if len(commits) < found["ahead_by"]:
@@ -36,12 +33,18 @@ def read_revision(client: Client, snapshot: Snapshot, commit: str) -> Revision |
 def read_commits(client: Client, repository: str, commits: Sequence[str]) -> Iterator[Commit]:
     for commit in commits:
         path = f"/repos/{repository}/commits/{quote(commit, safe='')}"
-        try:
-            found = client.get(path)
-        except Failure as failure:
-            if failure.kind not in _GONE:
-                raise
+        if not (found := _unless_gone(client, path)):
             continue
         rows = found["files"] if len(found["files"]) < _MOST_COMPARED_FILES else client.pages(path, key="files")
         parents = tuple(parent["sha"] for parent in found.get("parents", ()))
         yield Commit(id=found["sha"], parents=parents, files=tuple(map(changed_file, rows)))
+
+
+def _unless_gone(client: Client, path: str) -> Node | None:
+    try:
+        found: Node = client.get(path)
+    except Failure as failure:
+        if failure.kind not in _GONE:
+            raise
+        return None
+    return found
