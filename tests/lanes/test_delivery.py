@@ -20,7 +20,7 @@ async def main():
         tool = (await client.list_tools()).tools[0]
         receipt = await client.call_tool(tool.name, {"status": "wait_author"})
     print(json.dumps({
-        "tool": request["tool"] == tool.model_dump(by_alias=True, exclude_none=True),
+        "tool": request["tool"] == tool.model_dump(by_alias=True, exclude_none=True, exclude={"annotations"}),
         "quoted": tool.description in request["text"] and json.dumps(tool.input_schema) in request["text"],
         "token_in_request": env["GH_ADDRESS_CR_ASSIGNMENT"] in text,
         "token": env["GH_ADDRESS_CR_ASSIGNMENT"],

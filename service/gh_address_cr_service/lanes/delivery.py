@@ -58,7 +58,7 @@ class Courier:
     def request(
         self, connection: sa.Connection, assignment: Assignment, change: Change, round: int, sender: str, note: str = ""
     ) -> None:
-        say(connection, assignment.id, round, "request", sender, _request_text(assignment, change, round, note))
+        say(connection, assignment.id, round, "request", sender, _request_text(assignment, change, round, sender, note))
         self._send(connection, assignment, round)
 
     def pass_on(self, connection: sa.Connection, submission: Submission, assignment: Assignment, person: str) -> None:
@@ -188,13 +188,13 @@ def _enqueue(
     jobs.enqueue(connection, Job.DELIVERY, assignment.id, round, attempt, key=key, queue=queue, delay=delay)
 
 
-def _request_text(assignment: Assignment, change: Change, round: int, note: str) -> str:
+def _request_text(assignment: Assignment, change: Change, round: int, sender: str, note: str) -> str:
     again = " again" if round > 1 else ""
     parts = [
         f"Please review {change.target}{again} for the lane {assignment.lane}, at commit {change.head[:7]}."
         f"\n{change.target.url}",
         assignment.instructions and f"Instructions: {assignment.instructions}",
-        note and f"From the submitter: {note}",
+        note and f"From {sender}: {note}",
     ]
     if assignment.kind == "command":
         parts.append(f"{HOW_TO_REPORT} {STATUS_TOOL['description']}")
