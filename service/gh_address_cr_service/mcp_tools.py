@@ -56,7 +56,7 @@ class Address(SessionTool):
     ignore_checks: bool = Field(False, description="Leave checks out.")
 
     def run_on(self, session: api.Session) -> api.Shown:
-        view = api.address(session, files=not self.lean)
+        view = api.address(session, files=not self.lean, explain=not self.lean)
         layout = api.Layout(style="address", lean=self.lean, ignore_checks=self.ignore_checks)
         return api.render_summary(session, view, layout)
 

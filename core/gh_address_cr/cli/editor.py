@@ -25,7 +25,7 @@ def answers_from_editor(invocation: Invocation, session: Session, decide: Callab
     """Text that is refused stays in the workspace, and is in the editor the next time."""
     if not is_interactive():
         raise bad_input("INVALID_ANSWER", "No answer was given.", "Use `-m 'T1 fix: …'`, or `--input FILE|-`.")
-    items = [item for item in address(session).items if item.needs_decision]
+    items = [item for item in address(session, explain=False).items if item.needs_decision]
     draft = session.workspace / "answers.txt"
     kept = read_text(str(draft)).splitlines() if draft.exists() else []
     if not items and not kept:

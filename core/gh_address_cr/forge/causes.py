@@ -59,6 +59,8 @@ class Causes(NamedTuple):
     def of_status(self, status: int) -> Cause:
         if status == 413:
             return attrs.evolve(self.refused, kind=FailureKind.TOO_LARGE)
+        if status == 410:
+            return attrs.evolve(self.refused, kind=FailureKind.NOT_FOUND)
         named = {401: self.no_login, 403: self.no_permission, 404: self.not_found}
         return self.unavailable if status >= 500 else named.get(status, self.refused)
 

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ MOST_LOG_BYTES = 32_000_000  # Of a longer log, the end is kept.
 _WIDTH = 240
 _SHORT = 20  # A log of so few lines is shown whole.
 _TAIL = 3
+_WIDE = 20
 _MOST_SEEN = 300  # Of each sign. A log with more has told its story.
 _LONGEST_TRACE = 200
 
@@ -62,23 +64,32 @@ def plain_log(text: str) -> str:
     return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in text.split("\n")) if "\r" in text else text
 
 
-def log_excerpt(text: str, most: int = MOST_LINES) -> str:
-    """At most so many lines of a plain log, the `…` lines between its parts included. Give it the failed step alone."""
+def log_excerpt(text: str, most: int = MOST_LINES, characters: int = sys.maxsize) -> str:
+    """At most so many lines and characters of a plain log, the `…` lines included. Give it the failed step alone."""
     text = "\n" + text.strip("\n")
     lines = text.split("\n")
-    if len(lines) <= min(_SHORT, most):
-        return _joined(lines, set(range(1, len(lines))))
+
+    def fits(numbers: set[int]) -> bool:
+        return _length(numbers) <= most and len(_joined(lines, numbers)) <= characters
+
+    is_short = len(lines) <= (_SHORT if most <= MOST_LINES else most)
+    if is_short and fits(whole := set(range(1, len(lines)))):
+        return _joined(lines, whole)
     tools, crashes = _passages(text, lines, _TOOLS), _passages(text, lines, _CRASHES)
     passages = (tools + crashes[-1:] if tools else crashes) or _passages(text, lines, _WORDS)
-    # With no sign at all, the end is the best guess. A caller who wants more than usual gets it there too.
-    tail = most if not passages else _TAIL + max(0, most - MOST_LINES) // 4
-    chosen = set(range(max(1, len(lines) - min(tail, most - 1)), len(lines)))
     # The first errors are the causes, and the last ones are the tool's own summary.
-    for passage in (*passages[:1], *passages[-2:], *passages[1:-2]):
-        for wanted in (passage, passage[:1]):
-            if _length(chosen.union(wanted)) <= most:
-                chosen.update(wanted)
+    ends = [[number] for number in range(len(lines) - 1, max(0, len(lines) - 1 - most), -1)]
+    wanted = [*passages[:1], *ends[:_TAIL], *passages[-2:], *passages[1:-2][:most]]
+    if most > MOST_LINES:  # A caller who wants more than usual also gets what surrounds them.
+        wanted += (list(range(max(1, at - _WIDE), min(at + _WIDE, len(lines)))) for at, *_ in passages[:most])
+    chosen: set[int] = set()
+    for passage in wanted:
+        chosen = next(filter(fits, (chosen.union(passage), chosen.union(passage[:1]))), chosen)
+    if not passages or most > MOST_LINES:  # With no sign at all, the end is the best guess.
+        for end in ends[: most // 4 if passages else most]:
+            if not fits(chosen.union(end)):
                 break
+            chosen.update(end)
     return _joined(lines, chosen)
 
 

@@ -4,6 +4,7 @@ from enum import Enum, auto
 
 import attrs
 
+from gh_address_cr.model.checks import Explanation
 from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.findings import Finding
 from gh_address_cr.model.forge import Check, Comment, Snapshot, Thread
@@ -64,6 +65,8 @@ class Item:
     check: Check | None = None
     problem: str = ""  # What is wrong, for an item that nobody wrote.
     command: str | None = None  # What clears that.
+    why: str = ""  # Why a check failed, with its log's excerpt. Only a listing fills it in.
+    explanation: Explanation | None = None  # The facts in that.
 
     @property
     def traits(self) -> Kind:
@@ -102,7 +105,7 @@ class Item:
         if not self.comments and self.finding:
             return "\n\n".join(dict.fromkeys(filter(None, (self.finding.title, self.finding.body))))
         if not self.comments:
-            return self.problem
+            return f"{self.problem}\n{self.why}".strip()
         first, *rest = self.comments
         later = (f"{comment.author or 'ghost'} replied:\n{without_markers(comment.body)}" for comment in rest)
         return "\n\n".join((without_markers(first.body), *later))

@@ -3,6 +3,7 @@
 import heapq
 
 from gh_address_cr.model.items import Item, Standing, rank
+from gh_address_cr.session.explaining import explained
 from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 
@@ -10,9 +11,13 @@ _MOST_FINDINGS = 50  # `address` lists them all.
 
 
 @use_case("address")
-def address(session: Session, *, files: bool = False) -> View:
-    """Read the forge and list every item. Later decisions cover what this returns."""
-    return session.show(session.read(files=files, rules=True))
+def address(session: Session, *, files: bool = False, explain: bool = True) -> View:
+    """Read the forge and list every item. Later decisions cover what this returns.
+
+    *explain* reads why each failed check failed.
+    """
+    view = session.show(session.read(files=files, rules=True))
+    return explained(session, view) if explain else view
 
 
 def list_after_review(session: Session, *, offline: bool = False) -> tuple[View, list[Item]]:

@@ -15,7 +15,7 @@ from gh_address_cr_github.reading import Pull
 from gh_address_cr_github.rules import Requirement, Rules
 
 # Any other word is still pending, so that an unknown one never passes.
-_ENDINGS: dict[str, tuple[CheckState, str]] = {
+ENDINGS: dict[str, tuple[CheckState, str]] = {
     "SUCCESS": ("pass", ""),
     "SKIPPED": ("skipped", ""),
     "NEUTRAL": ("skipped", ""),
@@ -28,7 +28,7 @@ _ENDINGS: dict[str, tuple[CheckState, str]] = {
     "STALE": ("fail", "went stale, and will never finish"),
 }
 _NOT_STARTED = "9"  # Sorts after every time.
-_ACTIONS = "github-actions"
+ACTIONS = "github-actions"
 
 
 class _Run(NamedTuple):
@@ -37,6 +37,7 @@ class _Run(NamedTuple):
     started: str
     is_required: bool
     url: str
+    node_id: str
     id: int = 0
     app: str | None = None  # None for a commit status.
     app_id: int | None = None
@@ -57,7 +58,7 @@ def read_checks(client: Client, repository: str, pull: Pull, rules: Rules, env: 
     others: list[Check] = []
     own = [Check(name=name, state="pending", required=True) for name in sorted(unreported & own_names)]
     for run in runs:
-        is_our_job = run.name == job and run.app == _ACTIONS and run.workflow in ("", workflow or run.workflow)
+        is_our_job = run.name == job and run.app == ACTIONS and run.workflow in ("", workflow or run.workflow)
         (own if is_our_job or run.name == PROGRAM else others).append(_check(run, required.includes(run)))
     where = f"{client.server.host}/{repository}"
     return Checks(
@@ -104,7 +105,7 @@ def _latest(pull: Pull) -> list[_Run]:
     latest = {}
     for run in sorted(map(_run, nodes(rollup["contexts"])), key=lambda run: (run.started, run.id)):
         # Where workflows are hidden from us, a green run must not cover the red one that blocks the merge.
-        suite = run.suite if is_blocked and run.app == _ACTIONS and not run.workflow_run else ""
+        suite = run.suite if is_blocked and run.app == ACTIONS and not run.workflow_run else ""
         latest[run.name, run.app, run.workflow, run.event, suite] = run
     return list(latest.values())
 
@@ -117,6 +118,7 @@ def _run(node: Node) -> _Run:
             started=node["createdAt"],
             is_required=node["isRequired"],
             url=node["targetUrl"] or "",
+            node_id=node["id"],
             creator=(node["creator"] or {}).get("login", "").removesuffix("[bot]"),
             headline=node["description"] or "",
         )
@@ -128,6 +130,7 @@ def _run(node: Node) -> _Run:
         started=node["startedAt"] or node["completedAt"] or _NOT_STARTED,
         is_required=node["isRequired"],
         url=node["detailsUrl"] or "",
+        node_id=node["id"],
         id=node["databaseId"] or 0,
         app=app.get("slug", ""),
         app_id=app.get("databaseId"),
@@ -140,13 +143,14 @@ def _run(node: Node) -> _Run:
 
 
 def _check(run: _Run, required: bool) -> Check:
-    state, outcome = _ENDINGS.get(run.word, ("pending", ""))
+    state, outcome = ENDINGS.get(run.word, ("pending", ""))
     return Check(
         name=run.name,
         state=state,
         required=required,
         url=run.url,
         id=str(run.id or ""),
+        handle=run.node_id,
         outcome=outcome,
         app=run.app or run.creator,
         headline=run.headline,

@@ -26,8 +26,8 @@ from gh_address_cr_github.client import Client, PageSize, Server
 from gh_address_cr_github.hosts import PROVIDER, Hosts
 from gh_address_cr_github.reading import Pull, Reading
 from gh_address_cr_github.rules import Rules, read_rules, rules_in
-lazy from gh_address_cr.api import Commit, Revision
-lazy from gh_address_cr_github import history
+lazy from gh_address_cr.api import Check, CheckRun, Commit, Explanation, Revision, StepLog
+lazy from gh_address_cr_github import failed_checks, history
 
 _OPEN_CHANGES = queries.in_repository(
     f"pullRequests(states: [OPEN], headRefName: $branch, first: $size, after: $after) {{ {queries.PAGE_INFO} nodes {{"
@@ -118,6 +118,16 @@ class GitHubProvider:
     def read_commits(self, snapshot: Snapshot, commits: Sequence[str]) -> Sequence[Commit]:
         repository = snapshot.change.target.repository
         return list(history.read_commits(self.client(repository), repository.name, commits))
+
+    def explain_checks(self, snapshot: Snapshot, checks: Sequence[Check]) -> Sequence[Explanation]:
+        return failed_checks.explain(self.client(snapshot.change.target.repository), snapshot.change, checks)
+
+    def read_log(self, snapshot: Snapshot, check: Check, explanation: Explanation) -> StepLog:
+        repository = snapshot.change.target.repository
+        return failed_checks.read_log(self.client(repository), repository.name, check, explanation.step)
+
+    def find_runs(self, snapshot: Snapshot, checks: Sequence[Check]) -> Sequence[CheckRun | None]:
+        return failed_checks.find_runs(self.client(snapshot.change.target.repository), snapshot.change, checks)
 
     def export(self, target: Target, commit: str, folder: Path) -> None:
         code.export(self.client(target.repository), target.repository.name, commit, folder)

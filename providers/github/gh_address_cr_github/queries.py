@@ -68,8 +68,8 @@ CHECKS = _holder(
     "statusCheckRollup",
     "commit { oid }",
     "contexts",
-    f"... on StatusContext {{ context state createdAt targetUrl description creator {{ login }} {_REQUIRED} }}"
-    f" ... on CheckRun {{ databaseId name title status conclusion startedAt completedAt detailsUrl {_REQUIRED}"
+    f"... on StatusContext {{ id context state createdAt targetUrl description creator {{ login }} {_REQUIRED} }}"
+    f" ... on CheckRun {{ id databaseId name title status conclusion startedAt completedAt detailsUrl {_REQUIRED}"
     " checkSuite { id app { slug databaseId } workflowRun { databaseId event workflow { name } } } }",
 )
 # Enterprise Server before 3.17 has the rollup only on a commit.

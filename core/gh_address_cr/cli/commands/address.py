@@ -53,7 +53,7 @@ def show_listing(
 ) -> int:
     check_lean(invocation, lean)
     session = invocation.open(words)
-    view = listing.address(session, files=not lean and invocation.mode != "human")
+    view = listing.address(session, files=not lean and invocation.mode != "human", explain=not (lean or ignore_checks))
     layout = Layout(style=style, lean=lean, ignore_checks=ignore_checks)
     return invocation.show(render_summary(session, view, layout))
 
