@@ -258,7 +258,7 @@ class Snapshot:
     settings: Settings = Settings()  # A provider leaves it alone: the core turns `settings_file` into it.
     requested_reviewers: tuple[str, ...] = ()  # The people and bots whose review is asked for and has not come.
     reactions: tuple[Reaction, ...] = ()  # On the description, and on the newest comments of the conversation.
-    machines: Machines = Machines()  # Set by the core.
+    machines: Machines = attrs.Factory(Machines)  # Set by the core.
     notes: tuple[str, ...] = ()  # What the user should know, such as that the diff is stale.
 
     def all_comments(self) -> tuple[Comment, ...]:

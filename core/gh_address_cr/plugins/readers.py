@@ -1,10 +1,13 @@
 """Asks the readers of bots about a comment, once."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
 from gh_address_cr.model.findings import Place, Posting, Reading
-from gh_address_cr.model.forge import Comment
+from gh_address_cr.model.forge import Comment, Snapshot
+from gh_address_cr.model.machines import BotProgress
+from gh_address_cr.plugins.awaiting import TracksBot
 from gh_address_cr.plugins.producers import Reader
 
 _MOST_REMEMBERED = 4096
@@ -21,6 +24,15 @@ class Readers:
             return None
         author = comment.author.removesuffix("[bot]")
         return self._remembered(Posting(author=author, body=comment.body, place=place, by_bot=comment.by_bot))
+
+    def progress(self, snapshot: Snapshot) -> list[BotProgress]:
+        """How far each bot is with the head. The first reader that speaks for a bot wins."""
+        bots: dict[str, BotProgress] = {}
+        for reader in self._readers:
+            with suppress(Exception):  # Its bot is then unknown, and what it has posted is still listed.
+                if isinstance(reader, TracksBot) and (bot := reader.progress(snapshot)):
+                    bots.setdefault(bot.name, bot)
+        return list(bots.values())
 
     def _first_reading(self, posting: Posting) -> Reading | None:
         for reader in self._readers:

@@ -61,4 +61,9 @@ def _others_step(snapshot: Snapshot, verdict: GateVerdict) -> Step:
     is_running = any(run.state == "pending" and not run.manual for run in snapshot.checks.runs)
     if is_running and snapshot.change.state == "open" and not ignores_checks:
         return Step("wait", "Checks are still running.", command(target, "wait"))
+    silent = snapshot.machines.may_start or (snapshot.machines.checks_may_start and not ignores_checks)
+    if silent and snapshot.machines.saw_push:
+        return Step(
+            "wait", "The head is new, and its checks or review bots may yet start.", command(target, "wait", *flags)
+        )
     return Step("run_final_gate", "Nothing blocks. Prove it.", command(target, "final-gate", *flags))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gh_address_cr.model.forge import Check, Snapshot
 from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.model.machines import BotProgress
 from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import Blocker, Demands
@@ -26,6 +27,13 @@ def machines_moves(snapshot: Snapshot, demands: Demands) -> Iterator[Blocker]:
             progress = "has not reported" if check.name in snapshot.checks.unreported else "has not finished"
             message = f"The check {check.name} {progress}."
             yield Blocker((Reason.CHECK_NOT_GREEN,), message, wait, check=check, move=Move.MACHINE)
+    for bot in snapshot.machines.working:
+        yield Blocker(
+            (Reason.BOT_AT_WORK,), f"The review bot {bot.name} is at work on this head.", wait, move=Move.MACHINE
+        )
+    for bot in snapshot.machines.expected:
+        message = f"The review bot {bot.name} has not reviewed this head, and the settings wait for it."
+        yield Blocker((Reason.BOT_AT_WORK,), message, wait, move=Move.MACHINE)
     if snapshot.merge and snapshot.merge.status == "unknown":
         message = "The forge has not yet worked out whether this head can merge."
         yield Blocker((Reason.MERGE_STATE_UNKNOWN,), message, wait, move=Move.MACHINE)
@@ -57,6 +65,10 @@ def mergeable(items: Sequence[Item], snapshot: Snapshot) -> bool | None:
     return merge.status == "clean" and not (change.is_draft or merge.needs_approval or _checks_hold_merge(snapshot))
 
 
+def how_to_ask(bot: BotProgress) -> str:
+    return f"To ask it, comment `{bot.ask_again}`." if bot.ask_again else "Somebody can ask it for a review."
+
+
 def _holds(items: Sequence[Item], snapshot: Snapshot, demands: Demands) -> Iterator[str]:
     merge = snapshot.merge
     if snapshot.change.is_draft:
@@ -71,6 +83,9 @@ def _holds(items: Sequence[Item], snapshot: Snapshot, demands: Demands) -> Itera
     for check in judged_checks(snapshot, demands):
         if check.state == "pending" and check.manual:
             yield f"The check {check.name} waits for somebody to start or approve it. {check.url}".strip()
+    for bot in snapshot.machines.overdue:
+        progress = "finished" if bot.state == "working" else "begun"
+        yield f"The review bot {bot.name} has not {progress} in time, and is no longer awaited. {how_to_ask(bot)}"
     by_our_check = any(_holds_merge(own.check) for own in snapshot.checks.own)
     if merge and merge.status == "blocked" and not by_our_check and not _has_known_cause(items, snapshot):
         yield f"Another rule of the forge blocks the merge. See {snapshot.change.target.url}"

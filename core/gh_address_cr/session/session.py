@@ -1,5 +1,6 @@
 """One pull request: its ledger, its forge, and the items that the two make together."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from gh_address_cr.model.forge import Change, Snapshot, Target
 from gh_address_cr.model.items import Item
 from gh_address_cr.plugins.source import Source
 from gh_address_cr.policy.feedback import gather, needs_changed_files
+from gh_address_cr.policy.machines import Sighting, watch
 from gh_address_cr.policy.obstacles import obstacles
 from gh_address_cr.policy.standing import judge
 from gh_address_cr.policy.suggest import command
@@ -93,6 +95,7 @@ class Session:
         self._listeners: list[Callable[[Event], None]] = []
         self._locked = False
         self._comparer: Comparer | None = None
+        self._sighting: Sighting | None = None  # A dry session keeps it only here.
         make_folder(self._store.root, self._store.root)
         self._open(self._index.log_name(target))
 
@@ -117,10 +120,18 @@ class Session:
             self._open(name)
         if needs_changed_files(snapshot, self.app.readers):
             snapshot = attrs.evolve(snapshot, files=self.provider.read(self.target, files=True).files)
+        if snapshot.change.state == "open":
+            snapshot = self._with_machines(snapshot)
         self.snapshot, self.target = self.ledger.keep("snapshot", snapshot), snapshot.change.target
         if snapshot.change.state != "open" and self.ledger.state.active:
             self.ledger.record(Closed())
         return self._kept_up(self.view())
+
+    def _with_machines(self, snapshot: Snapshot) -> Snapshot:
+        last = self._sighting if self.dry and self._sighting else self.ledger.kept("sighting", Sighting)
+        machines, sighting = watch(snapshot, self.app.readers, last, time.time())
+        self._sighting = sighting if sighting == last else self.ledger.keep("sighting", sighting)
+        return attrs.evolve(snapshot, machines=machines)
 
     def _kept_up(self, view: View) -> View:
         upkeep = Upkeep(self.ledger, view.snapshot, view.items, lambda: self.comparer(view.snapshot))

@@ -14,6 +14,7 @@ from gh_address_cr_producers.bots.rules import (
     summary,
     text,
 )
+from gh_address_cr_producers.bots.signs import Saying, Signs
 
 _LEVEL = text("(?P<level>Critical|High|Medium|Low) Severity$")
 _LOCATIONS = rf"LOCATIONS START\s+(?P<path>[^\n#]{{1,500}})#L{LINES}"
@@ -36,4 +37,9 @@ LAYOUT = Layout(
             text(r"There (?:is|are) \d+ total unresolved issues? \(including [\w ]{1,40}\)\.$"),
         ),
     ]
+)
+
+SIGNS = Signs(
+    endings={"pass": "done", "skipped": "done", "fail": "skipped", "cancelled": "skipped"},  # Neutral has findings.
+    sayings=[Saying("skipped", r"Bugbot (?:couldn.t run|is paused)")],
 )

@@ -1,6 +1,7 @@
 """Claude. The Action writes free prose, which is shown whole."""
 
 from gh_address_cr_producers.bots.rules import Layout, boilerplate, detail, heading, notice, summary, text
+from gh_address_cr_producers.bots.signs import Saying, Signs
 
 _CLEAN = r"No issues found\. Checked for bugs[\w .,]{0,60}$"
 
@@ -20,4 +21,10 @@ LAYOUT = Layout(
         summary(heading("Code review$").before(text(_CLEAN)), text(_CLEAN)),
     ],
     levels={"🔴": "important", "🟡": "nit", "🟣": "pre-existing"},
+)
+
+SIGNS = Signs(
+    headlines=[Saying("skipped", r"encountered an error|timed out|review (?:failed|skipped)")],  # It never fails.
+    endings={"pass": "done", "skipped": "done", "fail": "skipped", "cancelled": "skipped"},
+    sayings=[Saying("skipped", r"\A.{0,40}Code review skipped")],
 )

@@ -18,6 +18,7 @@ from gh_address_cr_producers.bots.rules import (
     summary,
     text,
 )
+from gh_address_cr_producers.bots.signs import COMMIT, Saying, Signs
 
 _SECTION = (
     r"(?:(?:(?P<kind>Nitpick|Duplicate|Critical|Major|Minor|Trivial)|Outside diff range(?: and nitpick)?|Other)"
@@ -80,4 +81,16 @@ LAYOUT = Layout(
             text(r"Actionable comments posted: \d+$|No actionable comments were generated"),
         ),
     ]
+)
+
+SIGNS = Signs(
+    # Its status is also green when it has not reviewed.
+    headlines=[Saying("skipped", "rate limited|limit reached|skipped|paused"), Saying("done", "review completed")],
+    endings={"fail": "skipped"},
+    summary="summarize by coderabbit.ai",
+    sayings=[
+        Saying("working", r"review in progress by coderabbit\.ai"),
+        Saying("skipped", r"(?:skip review|rate limited|review paused|failure) by coderabbit\.ai|# Reviews paused"),
+        Saying("done", rf"between [0-9a-f]{{7,64}} and {COMMIT}"),
+    ],
 )

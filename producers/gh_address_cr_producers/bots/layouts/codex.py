@@ -14,6 +14,7 @@ from gh_address_cr_producers.bots.rules import (
     text,
     unknown,
 )
+from gh_address_cr_producers.bots.signs import COMMIT, Saying, Signs
 
 _BADGE = r"!\[(?P<level>P[0-3]) Badge\] *"
 _LINK = rf"https?://\S{{1,300}}?/blob/\w+/(?P<url_path>[^\s#?]+)(?:\?plain=1)?(?:#L{LINES})?$"
@@ -35,4 +36,25 @@ LAYOUT = Layout(
             text(r"(?:Codex Review: )?Didn.t find any major issues.{0,60}$"),
         ),
     ]
+)
+
+_ROW = r"\bCode Review\W{{1,9}}\|[^|\n]{{0,20}}\b{}\b[^|\n]{{0,300}}\|\W{{0,4}}"
+_STATE = (
+    r'codex-review-state:v1 .{{0,1000}}?"code_review": ?\{{'
+    r'(?=[^}}]{{0,500}}"status": ?"{}")[^}}]{{0,500}}"commit_sha": ?"'
+)
+
+SIGNS = Signs(
+    summary="<!-- codex-pull-request-review-summary -->",
+    sayings=[
+        Saying("done", _STATE.format("completed") + COMMIT),
+        Saying("skipped", _STATE.format("(?:failed|cancelled|skipped)") + COMMIT),
+        Saying("working", _STATE.format(r"\w+") + COMMIT),
+        Saying("done", _ROW.format("Completed") + COMMIT),
+        Saying("working", _ROW.format("Running") + COMMIT),
+        Saying("done", rf"Reviewed commit:\W{{0,6}}{COMMIT}"),
+        Saying("skipped", r"\A.{0,80}(?:usage limits|To use Codex here|Something went wrong)"),
+    ],
+    shows_eyes=True,
+    shows_thumb=True,
 )

@@ -20,6 +20,7 @@ from gh_address_cr_producers.bots.rules import (
     text,
     unknown,
 )
+from gh_address_cr_producers.bots.signs import Saying, Signs
 
 _SUPPRESSED = rf"(?:Comments suppressed due to low confidence|Suppressed comments){COUNT}"
 _STATISTICS = r"(?:Review effort(?: level)?|Files reviewed|Comments generated):"
@@ -83,4 +84,9 @@ LAYOUT = Layout(
         ),
         unknown(fold(), heading().until(heading())),
     ]
+)
+
+SIGNS = Signs(
+    sayings=[Saying("skipped", r"Copilot .{0,40}(?:unable|wasn.t able) to review|\A.{0,40}unable to review")],
+    may_be_requested=True,
 )

@@ -15,6 +15,7 @@ from gh_address_cr_producers.bots.rules import (
     text,
     unknown,
 )
+from gh_address_cr_producers.bots.signs import Saying, Signs
 
 _BADGE = r"(?:!\[security-\w+\] *)?!\[(?:security-)?(?P<level>critical|high|medium|low)\] *"
 
@@ -30,4 +31,11 @@ LAYOUT = Layout(
         unknown(text(_BADGE).until(heading())),
         summary(heading("Code Review$").until(heading(), bullet(), fold()), heading("Summary of Changes").until()),
     ]
+)
+
+SIGNS = Signs(
+    sayings=[
+        Saying("skipped", "has been sunset|reached your daily quota|Gemini (?:is unable to|encountered an error)")
+    ],
+    shows_eyes=True,
 )

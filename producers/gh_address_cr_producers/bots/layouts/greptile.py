@@ -21,6 +21,7 @@ from gh_address_cr_producers.bots.rules import (
     text,
     unknown,
 )
+from gh_address_cr_producers.bots.signs import COMMIT, Saying, Signs
 
 _BADGE = r"!\[(?P<level>P[0-4])\] *"
 _OUTSIDE = rf"(?:Comments Outside Diff|Additional Comments){COUNT}"
@@ -58,4 +59,14 @@ LAYOUT = Layout(
             text(r"\d+ files? reviewed, (?:no|\d+) comments?$"),
         ),
     ]
+)
+
+SIGNS = Signs(
+    endings={"pass": "done", "skipped": "done", "fail": "done", "cancelled": "skipped"},
+    summary="Last reviewed commit",
+    sayings=[
+        Saying("done", rf"Last reviewed commit.{{0,400}}?/commits?/{COMMIT}"),
+        Saying("done", rf"Last reviewed commit\W{{0,6}}{COMMIT}"),
+        Saying("skipped", "Too many files changed|No reviewable files"),
+    ],
 )
