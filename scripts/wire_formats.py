@@ -346,11 +346,20 @@ class Remaining(TypedDict):
     next_action: str
 
 
+class ReviewRequest(TypedDict):
+    """A reviewer who was asked to review again. `refusal` says why the forge would not ask them."""
+
+    login: str
+    refusal: str | None
+
+
 class Publication(Named, Remaining, total=False):
     """The output of `agent publish`. It has a `reason_code` only if something did not go out."""
 
     published_count: int
     published_items: list[str]
+    issues: dict[str, str]
+    review_requests: list[ReviewRequest]
     held: list[Held]
     item_id: str
     reason_code: str

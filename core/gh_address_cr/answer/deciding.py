@@ -12,11 +12,14 @@ from gh_address_cr.ledger.events import Decided, Finished, Revalidated
 from gh_address_cr.model.decisions import FIXES, Decision, Evidence, Proposal, Validation
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.kinds import clears_by_itself
+from gh_address_cr.plugins.providers import ListsOwnIssues
+from gh_address_cr.plugins.sinks import SendsIssues
 from gh_address_cr.policy.eligibility import check_proposal
 from gh_address_cr.policy.gate import settled_fixes
 from gh_address_cr.policy.replies import answer_key, marker_for, reply_text
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.policy.standing import has_reply, is_public
+from gh_address_cr.policy.tracking import issue_for
 from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.activity import phase
@@ -121,6 +124,8 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
             if item_id in named:
                 raise bad_input("DUPLICATE_ANSWER", f"{proposal.item} is answered twice.", "Keep one answer.")
             named.add(item_id)
+            if proposal.word == "track":
+                _check_tracking(session)
             item = view.by_id.get(item_id)
             if clears_by_itself(item_id) and not (item and item.advisory and proposal.word == "ack"):
                 if item:
@@ -162,8 +167,16 @@ def _decision(
         marker=marker_for(item, proposal, evidence),
         covers=covers,
         evidence=evidence,
+        issue=issue_for(item, proposal.text, view.snapshot.change) if proposal.word == "track" else None,
         agent=proposal.agent,
     )
+
+
+def _check_tracking(session: Session) -> None:
+    provider = session.provider
+    if not (isinstance(provider, ListsOwnIssues) and isinstance(session.app.sinks.get(provider.name), SendsIssues)):
+        message = f"`track` files an issue, and the forge `{provider.name}` has none that this tool can file."
+        raise bad_input("TRACK_UNSUPPORTED", message, "Use `defer`, and say where the work is noted.")
 
 
 def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:

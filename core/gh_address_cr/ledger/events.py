@@ -77,6 +77,20 @@ class Sending(Event):
 
 
 @attrs.frozen(kw_only=True)
+class Filed(Event):
+    """A tracked item has its issue."""
+
+    stored_as = "Filed"
+    item: str
+    url: str
+
+    def apply(self, state: State) -> None:
+        if answer := state.unpublished.get(self.item):
+            reply = f"{answer.decision.reply}\n\nTracked in {self.url}"
+            state.unpublished[self.item] = Answer(decision=attrs.evolve(answer.decision, reply=reply, issue=None))
+
+
+@attrs.frozen(kw_only=True)
 class Posted(Event):
     stored_as = "Posted"
     item: str

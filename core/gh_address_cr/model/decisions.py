@@ -5,8 +5,9 @@ from typing import Literal, get_args
 import attrs
 
 from gh_address_cr.model.markers import Marker
+from gh_address_cr.model.outgoing import NewIssue
 
-Word = Literal["fix", "trivial", "reject", "clarify", "defer", "ask", "ack"]
+Word = Literal["fix", "trivial", "reject", "clarify", "defer", "track", "ask", "ack"]
 WORDS: tuple[Word, ...] = get_args(Word)
 FIXES = ("fix", "trivial")
 
@@ -74,6 +75,7 @@ class Decision:
     covers: tuple[str, ...] = ()  # The comments that its author was shown.
     evidence: Evidence | None = None
     agent: str = "agent"
+    issue: NewIssue | None = None  # What `track` has still to file. Its link then ends the reply.
     automatic: bool = False  # A producer's run closed the finding, and is the evidence.
 
 

@@ -10,10 +10,12 @@ from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.suggest import answer_command
 from gh_address_cr.policy.verdict import Demands
-from gh_address_cr.publish.publishing import Held, Publication
+from gh_address_cr.publish.asking_again import ReviewAsked
+from gh_address_cr.publish.outbox import Held
+from gh_address_cr.publish.publishing import Publication
 from gh_address_cr.session.session import View
 from gh_address_cr.support.errors import BLOCKED
-from gh_address_cr.support.text import json_text
+from gh_address_cr.support.text import json_text, visible
 
 
 def publication_document(publication: Publication) -> Json:
@@ -26,6 +28,10 @@ def publication_document(publication: Publication) -> Json:
         "published_items": list(publication.published),
         **remaining(view),
     }
+    if publication.issues:
+        document["issues"] = dict(publication.issues)
+    if publication.asked:
+        document["review_requests"] = [{"login": each.login, "refusal": each.refusal} for each in publication.asked]
     held = [_held_row(each) for each in publication.held]
     held += [
         {"item_id": item, "reason_code": "ITEM_DELETED", "why": "It was deleted on the forge."} for item in deleted
@@ -85,10 +91,18 @@ def _held_row(held: Held) -> Json:
     return row | {"untrusted": True, "body": held.item.text} if held.code == "NEW_COMMENT" else row
 
 
+def _asked_line(asked: ReviewAsked) -> str:
+    if asked.refusal is None:
+        return visible(f"Asked {asked.login} to review again.")
+    return visible(f"{asked.login} could not be asked to review again, so tell them yourself: {asked.refusal}")
+
+
 def _text(publication: Publication, document: Json) -> str:
     view = publication.view
     names = [view.by_id[item].name for item in publication.published if item in view.by_id]
     lines = [f"{view.target}: published {', '.join(names) or 'nothing new'}."]
+    lines += [f"Issue: {visible(link)}" for link in publication.issues.values()]
+    lines += map(_asked_line, publication.asked)
     if reopened := [held.item for held in publication.held if held.code == "NEW_COMMENT"]:
         lines += [UNTRUSTED, *(line for item in reopened for line in ("", *card(item))), ""]
     lines += [

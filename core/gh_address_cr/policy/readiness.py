@@ -76,7 +76,7 @@ def _holds(items: Sequence[Item], snapshot: Snapshot, demands: Demands) -> Itera
     if merge and merge.needs_approval:
         yield "It needs a reviewer's approval."
     unanswered = {item.author for item in items if item.blocks}
-    if answered := [author or "ghost" for author in _requesting_changes(snapshot) if author not in unanswered]:
+    if answered := [author or "ghost" for author in requesting_changes(snapshot) if author not in unanswered]:
         yield f"The request for changes by {', '.join(answered)} stands until they approve, or it is dismissed."
     if left := [item.name for item in items if item.standing is Standing.SETTLED and item.awaits_resolving(snapshot)]:
         yield f"These are answered, and left for their reviewers to resolve: {', '.join(left)}."
@@ -96,7 +96,7 @@ def _has_known_cause(items: Sequence[Item], snapshot: Snapshot) -> bool:
     return bool(
         snapshot.change.is_draft
         or (snapshot.merge and snapshot.merge.needs_approval)
-        or _requesting_changes(snapshot)
+        or requesting_changes(snapshot)
         or _checks_hold_merge(snapshot)
         or any(item.awaits_resolving(snapshot) for item in items)
     )
@@ -110,6 +110,6 @@ def _holds_merge(check: Check) -> bool:
     return check.required and (check.failed or check.state == "pending")
 
 
-def _requesting_changes(snapshot: Snapshot) -> list[str | None]:
+def requesting_changes(snapshot: Snapshot) -> list[str | None]:
     votes = {review.comment.author: review.state for review in snapshot.reviews if review.state != "commented"}
     return [author for author, vote in votes.items() if vote == "changes_requested"]

@@ -28,7 +28,7 @@ def judge(items: Iterable[Item], snapshot: Snapshot, state: State) -> tuple[Item
         if item.traits.blocks_until == "gone":
             judged.append(_judge_obstacle(attrs.evolve(item, alias=state.aliases.get(item.id)), answer))
         elif item.finding and not item.thread:
-            judged.append(attrs.evolve(item, answer=answer, standing=Standing.SETTLED) if answer else item)
+            judged.append(_judge_local(item, answer) if answer else item)
         else:
             responses = _in_thread(item, snapshot) if item.thread else off_threads.get(item.token, [])
             judged.append(_judge(item, answer, responses, snapshot, state))
@@ -53,6 +53,11 @@ def _judge_obstacle(item: Item, answer: Answer | None) -> Item:
     if answer and item.advisory and answer.decision.covers == item.coverage:
         return attrs.evolve(item, answer=answer, standing=Standing.SETTLED)
     return attrs.evolve(item, standing=Standing.FAILING)
+
+
+def _judge_local(item: Item, answer: Answer) -> Item:
+    """Nobody awaits a reply, so only an issue can be left to publish."""
+    return attrs.evolve(item, answer=answer, standing=Standing.READY if answer.decision.issue else Standing.SETTLED)
 
 
 def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], snapshot: Snapshot, state: State) -> Item:

@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
+import attrs
+
 from gh_address_cr.ledger.events import Sending
+from gh_address_cr.model.items import Item
 from gh_address_cr.model.outgoing import Receipt, Write
 from gh_address_cr.plugins.sinks import Previews, Sink
 from gh_address_cr.session.session import Session, View
@@ -14,6 +17,16 @@ from gh_address_cr.support.errors import Failure, FailureKind, UnknownOutcome, b
 
 # Seconds before each new look at the forge, whose reads can lag behind its writes.
 _PAUSES = (0.5, 1, 2, 4)
+
+
+@attrs.frozen
+class Held:
+    """An answer that did not go out, or did not settle its item."""
+
+    item: Item
+    code: str
+    why: str
+    waiting_on: str = "agent_fix"
 
 
 class Errand(Protocol):
@@ -77,3 +90,27 @@ def deliver(session: Session, sink: Sink, errand: Errand, view: View) -> list[Re
                 "PUBLISH_RECONCILE_REQUIRED", doubt.message, remedy, kind=FailureKind.UNAVAILABLE, waiting_on="forge"
             ) from doubt
         view = session.read()
+
+
+class Outbox:
+    """Delivers errands in turn, so that each can build on what the earlier ones wrote."""
+
+    def __init__(self, session: Session, sink: Sink) -> None:
+        self._session = session
+        self._sink = sink
+        self._previewed: list[Write] = []
+        self._receipts: list[Receipt] = []
+
+    def send(self, errand: Errand, view: View) -> None:
+        """In a dry run the errand is planned, and never settled."""
+        if self._session.dry:
+            self._previewed += errand.plan(view)[0]
+        else:
+            self._receipts += deliver(self._session, self._sink, errand, view)
+
+    def output(self, view: View) -> str | None:
+        """The sink's own document, if it makes one. A dry run's holds the writes of all the errands."""
+        receipts = self._receipts
+        if self._session.dry:
+            receipts = list(self._sink.send(self._previewed, view.snapshot, self._session.provider))
+        return next((receipt.detail for receipt in receipts if receipt.kind == "output"), None)

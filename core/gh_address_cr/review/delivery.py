@@ -13,7 +13,7 @@ from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 from gh_address_cr.plugins.sinks import JoinsPlans, SendsReplies, SendsReviews, Sink
 from gh_address_cr.plugins.source import Source
 from gh_address_cr.publish.outbox import choose_sink, deliver
-from gh_address_cr.publish.publishing import ReplyErrand
+from gh_address_cr.publish.replying import ReplyErrand
 from gh_address_cr.review.renumbering import as_the_diff_numbers
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.text import digest

@@ -10,6 +10,7 @@ import attrs
 from gh_address_cr.api import (
     Change,
     Checkout,
+    Comment,
     Context,
     Cursors,
     Diff,
@@ -144,6 +145,15 @@ class GitHubProvider:
         path, issue = f"/repos/{repository.name}/issues", {"title": title, "body": body}
         row = self.client(repository).rest("POST", path, body=issue, comments=1).json()
         return str(row["number"]), row["html_url"]
+
+    def own_issues(self, snapshot: Snapshot) -> Iterator[Comment]:
+        target, viewer = snapshot.change.target, snapshot.viewer or ""
+        newest_first = {"creator": viewer, "state": "all", "sort": "created", "direction": "desc"}
+        for row in self.client(target.repository).pages(f"/repos/{target.repository.name}/issues", newest_first):
+            if row["number"] <= int(target.number):  # Issues and pull requests share their numbers.
+                return
+            if "pull_request" not in row:
+                yield Comment(id=row["node_id"], author=viewer, body=row["body"] or "", mine=True, url=row["html_url"])
 
     def diagnose(self, repository: Repository | None) -> Iterator[tuple[str, str | Failure]]:
         checkout = self._context.checkout

@@ -1,12 +1,12 @@
 """Writes replies and reviews to GitHub.
 
-Everything goes through a pending review. An account can have only one on a pull request, and nobody else sees it,
+Each of those goes through a pending review. An account can have only one on a pull request, and nobody else sees it,
 so a write that is repeated or half done shows before anything is public.
 """
 
 from collections.abc import Iterator, Sequence
 
-from gh_address_cr.api import OutgoingReview, Provider, Receipt, Replies, Snapshot, Write, guards_writes
+from gh_address_cr.api import NewIssue, OutgoingReview, Provider, Receipt, Replies, Snapshot, Write, guards_writes
 from gh_address_cr_github.failures import INCOMPLETE
 from gh_address_cr_github.provider import GitHubProvider
 from gh_address_cr_sinks.github import plans
@@ -25,6 +25,12 @@ class GitHubSink:
 
     def plan_review(self, review: OutgoingReview) -> Sequence[Write]:
         return list(plans.review(review))
+
+    def plan_issues(self, issues: Sequence[NewIssue], snapshot: Snapshot) -> Sequence[Write]:
+        return list(map(plans.issue, issues))
+
+    def plan_review_requests(self, logins: Sequence[str], snapshot: Snapshot) -> Sequence[Write]:
+        return [Write("request_review", {"login": login}) for login in logins]
 
     def join(self, review: Sequence[Write], replies: Sequence[Write]) -> Sequence[Write]:
         return plans.join(review, replies)

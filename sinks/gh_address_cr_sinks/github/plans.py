@@ -9,13 +9,15 @@ A plan is a list of these, in which a `reply` and a `submit_review` belong to th
     submit_review    event
     comment          key body                   in the conversation, at once
     resolve          thread_id
+    issue            key title body
+    request_review   login
     refuse           key reason                 nothing is sent
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from gh_address_cr.api import Anchors, Draft, Failure, Marker, OutgoingReview, Replies, Reply, Snapshot, Write
+from gh_address_cr.api import Anchors, Draft, Failure, Marker, NewIssue, OutgoingReview, Replies, Reply, Snapshot, Write
 from gh_address_cr_sinks.github import comments
 from gh_address_cr_sinks.github.comments import COMPOSER
 
@@ -60,6 +62,10 @@ def review(outgoing: OutgoingReview) -> Iterator[Write]:
         yield Write("open_review", {"body": first, "commit": snapshot.change.head, "threads": threads})
     yield SUBMIT
     yield from plain_reviews(rest)
+
+
+def issue(new: NewIssue) -> Write:
+    return Write("issue", {"key": new.marker.key, "title": new.title, "body": COMPOSER.signed(new.marker, new.text)})
 
 
 def join(review: Sequence[Write], replies: Sequence[Write]) -> list[Write]:

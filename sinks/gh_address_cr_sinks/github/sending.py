@@ -8,7 +8,7 @@ from gh_address_cr.api import Failure, FailureKind, Receipt, Snapshot, Write, fi
 from gh_address_cr_github import failures
 from gh_address_cr_github.answers import Node, Problem, nodes
 from gh_address_cr_github.client import MOST_MUTATIONS, Client
-from gh_address_cr_sinks.github import comments, plans
+from gh_address_cr_sinks.github import comments, extras, plans
 
 Payload = Mapping[str, Any]
 
@@ -38,6 +38,7 @@ class Sending:
         self._draft = _Draft("")
 
     def run(self, writes: Sequence[Write]) -> Iterator[Receipt]:
+        target = self._snapshot.change.target
         for kind, group in groupby(writes, lambda write: write.kind):
             payloads = [write.payload for write in group]
             match kind:
@@ -56,6 +57,10 @@ class Sending:
                     yield from self._submit(payloads[0]["event"])
                 case "comment":
                     yield from map(self._comment, payloads)
+                case "issue":
+                    yield from (extras.file_issue(self._client, target, payload) for payload in payloads)
+                case "request_review":
+                    yield from (extras.request_review(self._client, target, payload) for payload in payloads)
                 case "resolve":
                     wanted = [payload for payload in payloads if payload["thread_id"] not in self._left_open]
                     for batch in self._batches(wanted):
