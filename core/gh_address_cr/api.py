@@ -12,15 +12,16 @@ lazy from gh_address_cr.forge.guard import guards_reads, guards_writes
 lazy from gh_address_cr.forge.logs import MOST_LOG_BYTES, plain_log
 lazy from gh_address_cr.forge.messages import Request, Response, origin_of
 lazy from gh_address_cr.forge.pace import Limit, RateRules
+lazy from gh_address_cr.forge.programs import program_output, ssh_hostname
 lazy from gh_address_cr.forge.site import Site
-lazy from gh_address_cr.forge.workers import Workers
+lazy from gh_address_cr.forge.workers import Workers, side_by_side
 lazy from gh_address_cr.ledger.index import hand_ledger_over
 lazy from gh_address_cr.ledger.sqlite import SqliteStore
 lazy from gh_address_cr.ledger.state import Event
 lazy from gh_address_cr.ledger.store import Log, Record, Store
 lazy from gh_address_cr.model.checks import Annotation, CheckRun, Explanation, JobStep, StepLog
 lazy from gh_address_cr.model.decisions import Decision, Proposal, Validation
-lazy from gh_address_cr.model.diff import Row, changed_file, hunks, rows, sections, unquote_path
+lazy from gh_address_cr.model.diff import Row, changed_file, hunks, rows, sections, unified_diff, unquote_path
 lazy from gh_address_cr.model.findings import SEVERITIES, Finding, Posting, Reading, Report, Suggestion, Verdict
 lazy from gh_address_cr.model.forge import (
     Change,
@@ -316,6 +317,7 @@ __all__ = [
     "parse_validation",
     "place_text",
     "plain_log",
+    "program_output",
     "publish",
     "read_claim",
     "redact",
@@ -332,9 +334,12 @@ __all__ = [
     "run_child",
     "safe_name",
     "sections",
+    "side_by_side",
+    "ssh_hostname",
     "state_root",
     "stop_if_cancelled",
     "unexpected",
+    "unified_diff",
     "unquote_path",
     "verify",
     "visible",

@@ -2,7 +2,9 @@
 
 from gh_address_cr import hookimpl
 lazy from gh_address_cr.api import Sink
+lazy from gh_address_cr_sinks.code_quality import CodeQualitySink
 lazy from gh_address_cr_sinks.github import GitHubSink
+lazy from gh_address_cr_sinks.gitlab import GitLabSink
 lazy from gh_address_cr_sinks.launchpad import LaunchpadSink
 lazy from gh_address_cr_sinks.local import LocalSink
 lazy from gh_address_cr_sinks.sarif import SarifSink
@@ -11,4 +13,4 @@ lazy from gh_address_cr_sinks.stdout import StdoutSink
 
 @hookimpl
 def gh_address_cr_sinks() -> list[Sink]:
-    return [GitHubSink(), LaunchpadSink(), LocalSink(), SarifSink(), StdoutSink()]
+    return [GitHubSink(), GitLabSink(), LaunchpadSink(), LocalSink(), SarifSink(), CodeQualitySink(), StdoutSink()]

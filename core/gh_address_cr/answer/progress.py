@@ -118,9 +118,9 @@ class Progress:
         lines, blame = range(first, last + 1), self._blame(item.path)
         if thread and not thread.outdated:
             return blame.of_last_version(lines)
-        if self._is_continued and item.commit and item.commit.startswith(self._then):
+        if self._is_continued and item.numbered_at and item.numbered_at.startswith(self._then):
             return blame.of_first_version(lines)
-        rewritten = self._replacements(item.commit or self._then, item.path)
+        rewritten = self._replacements(item.numbered_at or self._then, item.path)
         now = [found for line in lines[: max(rewritten, default=0)] if (found := rewritten.get(line))]
         return blame.of_last_version(range(now[0].start, now[-1].stop)) if now else 0
 

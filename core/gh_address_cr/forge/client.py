@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import nullcontext, suppress
+lazy from pathlib import Path
 
 from gh_address_cr.forge.causes import Cause
 from gh_address_cr.forge.messages import Request, Response, origin_of
@@ -12,6 +13,7 @@ from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.deadline import Tries
 from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import digest, keep_secret
+lazy from gh_address_cr.forge.fetching import export_commit
 
 MOST_PAGES = 1000
 MOST_DOWNLOAD_BYTES = 500_000_000
@@ -124,6 +126,10 @@ class HttpClient:
     def download(self, url: str, *, tail: int) -> Response:
         """The last *tail* bytes of a long file, such as a job's log, which another host may serve."""
         return self.send(Request("GET", url, most_bytes=MOST_DOWNLOAD_BYTES, tail=tail))
+
+    def export(self, url: str, user: str, commit: str, folder: Path) -> None:
+        """Write a commit of the git repository at *url* into *folder*. The token is the password of *user*."""
+        export_commit(url, f"{user}:{self.token()}", self.site.certificates, commit, folder)
 
     def call(self, request: Request) -> Response:
         """One bare exchange: any status, with no pace and no retry."""

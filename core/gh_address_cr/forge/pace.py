@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from threading import Lock
 from typing import NamedTuple
 lazy from email.utils import parsedate_to_datetime
 
@@ -21,12 +22,13 @@ _MINUTE = 60
 
 
 class RateRules(NamedTuple):
-    """A forge's numbers, for one account. Whatever they are, writes go one at a time."""
+    """A forge's numbers, for one account."""
 
     write_seconds: float = 0  # Between write requests, once the burst is spent.
     burst: int = 1
     comments: tuple[tuple[int, int], ...] = ()  # At most so many in so many seconds.
     backoff: float | None = _MINUTE  # The first wait for a limit that names none. None ends the command.
+    is_serial: bool = True  # Writes go one at a time. If not, a comment counts from when it is sent.
 
 
 class Limit(NamedTuple):
@@ -56,6 +58,7 @@ class Pace:
         self._prefix = f"{forge}/{host}"
         self._host = host
         self._cause = cause
+        self._threads = Lock()  # Quicker to hand over than the store's.
 
     def hold(self, name: str, seconds: float) -> None:
         """Remember that the forge wants no request of some kind for a while."""
@@ -84,10 +87,10 @@ class Pace:
 
     @contextmanager
     def turn(self, account: str, comments: int) -> Iterator[None]:
-        """Wait until *account* may send a write that makes so many *comments*. Other writers wait for the block."""
+        """Wait until *account* may send a write that makes so many *comments*. Serial writers wait for the block."""
         key, rules = self._key(f"writes/{account}"), self.rules
         remembered = max((seconds for _, seconds in rules.comments), default=0)
-        with self._store.lock(key):
+        with self._threads, self._store.lock(key):
             refilled_at, stamps = json.loads(self._store.get(key) or "[0, []]")
             now = time.time()
             # Times in the future mean that the clock was set back.
@@ -103,11 +106,14 @@ class Pace:
                 self._store.put(key, json.dumps([refilled_at, stamps + [time.time()] * comments]))
 
             record()  # Now, in case we are killed, and again afterwards: the forge may count from as late as that.
-            try:
-                yield
-            finally:
-                if comments:
-                    record()
+            if rules.is_serial:
+                try:
+                    yield
+                finally:
+                    if comments:
+                        record()
+        if not rules.is_serial:
+            yield
 
     def stop_commenting(self, account: str, *, progressed: bool) -> Failure:
         """After a limit on comments that names no time. The pause doubles while nothing gets through."""

@@ -1,8 +1,9 @@
 """Reads git's unified diffs."""
 
 import codecs
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from gh_address_cr.model.forge import ChangedFile, FileStatus
@@ -86,6 +87,11 @@ def changed_file(section: str) -> ChangedFile:
     )
 
 
+def unified_diff(files: Iterable[ChangedFile]) -> str:
+    """As git would print it, for a forge that gives each file's patch alone."""
+    return "".join(map(_section, files))
+
+
 def unquote_path(path: str) -> str:
     """Undo git's C-style quoting."""
     if not path.startswith('"'):
@@ -97,3 +103,21 @@ def _unmoved_path(header: str) -> str:
     # Both names are the same length, which is the only sure way to split `a/x b/y b/x b/y`.
     names = header.partition("\n")[0].removeprefix("diff --git ")
     return unquote_path(names[len(names) // 2 + 1 :])[2:]
+
+
+def _section(file: ChangedFile) -> str:
+    old, new = _quoted(f"a/{file.old_path or file.path}"), _quoted(f"b/{file.path}")
+    lines = [f"diff --git {old} {new}"]
+    if file.old_path:
+        lines += [f"rename from {_quoted(file.old_path)}", f"rename to {_quoted(file.path)}"]
+    elif file.status == "added":
+        lines, old = [*lines, "new file mode 100644"], "/dev/null"
+    elif file.status == "removed":
+        lines, new = [*lines, "deleted file mode 100644"], "/dev/null"
+    if file.patch:
+        lines += [f"--- {old}", f"+++ {new}", file.patch]
+    return "\n".join(lines) + "\n"
+
+
+def _quoted(path: str) -> str:
+    return json.dumps(path, ensure_ascii=False) if re.search(r'["\\\x00-\x1f]', path) else path

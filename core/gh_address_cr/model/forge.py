@@ -4,6 +4,7 @@ from typing import Literal
 
 import attrs
 
+from gh_address_cr.model.findings import Suggestion
 from gh_address_cr.model.machines import Machines
 from gh_address_cr.model.markers import Marker, find_markers
 from gh_address_cr.model.settings import Settings
@@ -36,13 +37,14 @@ class Target:
     number: str
     url: str
     words: tuple[str, ...]
+    sign: str = "#"  # What the forge writes before the number.
 
     @property
     def key(self) -> str:
         return f"{self.repository.key}#{self.number}"
 
     def __str__(self) -> str:
-        return f"{self.repository.name}#{self.number}"
+        return f"{self.repository.name}{self.sign}{self.number}"
 
 
 @attrs.frozen(kw_only=True)
@@ -75,6 +77,9 @@ class Comment:
     created_at: str = ""
     author_email: str = ""  # An address by which a commit can credit the author.
     minimized: bool = False  # The forge folds it away, as outdated, resolved or spam.
+    is_private: bool = False  # Only the project's members see it, so it is never quoted in public.
+    # From a forge that reads suggestions itself, in place of the fences in `body`. They count as `Thread.line` does.
+    suggestions: tuple[Suggestion, ...] | None = None
 
     @property
     def by_bot(self) -> bool:
@@ -88,16 +93,17 @@ class Comment:
 
 @attrs.frozen(kw_only=True)
 class Thread:
-    """Holds at least one comment, oldest first, and no draft. A thread on a whole file has no line."""
+    """Holds at least one comment, oldest first, and no draft. It may have no line, and even an empty path."""
 
     id: str
     path: str
     comments: tuple[Comment, ...]
-    line: int | None = None  # At the head; for an outdated thread, at `commit`.
+    line: int | None = None  # At the head; for an outdated thread, at `traced_to`, or else at `commit`.
     start_line: int | None = None
     on_old_side: bool = False  # The lines number the base's file.
     commit: str | None = None  # The head that was commented on.
     commented_lines: tuple[int, int] | None = None  # The first and the last, at `commit`.
+    traced_to: str | None = None  # The last head that had its lines, on a forge that renumbers it at each push.
     outdated: bool = False
     resolved: bool = False
     resolved_by: str | None = None

@@ -69,6 +69,11 @@ class Item:
     explanation: Explanation | None = None  # The facts in that.
 
     @property
+    def numbered_at(self) -> str | None:
+        """The head whose lines `line` counts, unless it is on a thread that is current."""
+        return (self.thread and self.thread.traced_to) or self.commit
+
+    @property
     def traits(self) -> Kind:
         """Its row in the table of kinds."""
         return KINDS[self.kind]

@@ -18,6 +18,7 @@ class Reply:
     marker: Marker
     thread_id: str | None = None
     as_comment: bool = False  # With no thread, it is a comment of its own in the conversation instead.
+    is_private: bool = False  # What it answers is, so it must be too.
 
 
 @attrs.frozen(kw_only=True)

@@ -54,7 +54,7 @@ def card(item: Item, code: Sequence[str] = ()) -> list[str]:
     """An item's heading, its code and its whole conversation."""
     notes = (
         "old side: these lines number the base's file" if item.thread and item.thread.on_old_side else None,
-        f"outdated, shown as of {(item.commit or 'then')[:7]}" if item.thread and item.thread.outdated else None,
+        f"outdated, shown as of {(item.numbered_at or 'then')[:7]}" if item.thread and item.thread.outdated else None,
         "advisory" if item.advisory else "requests changes" if item.requests_changes else None,
         "`ack` it if it asks for nothing" if item.unaccounted and item.needs_decision else None,
         "reopened" if item.unseen or item.reopened else _STANDINGS.get(item.standing),
@@ -101,7 +101,7 @@ def _code(session: Session, view: View, items: Sequence[Item]) -> dict[str, list
         elif thread and not thread.outdated:
             by_commit[fork_point() if thread.on_old_side else change.head].append(item)
         elif not (thread and thread.on_old_side):
-            by_commit[item.commit or change.head].append(item)
+            by_commit[item.numbered_at or change.head].append(item)
     for commit, group in by_commit.items():
         with suppress(Failure):  # The conversation is still worth showing.
             files = source.read(commit, sorted({item.path for item in group})) if commit else {}

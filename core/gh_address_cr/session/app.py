@@ -11,7 +11,7 @@ from gh_address_cr.model.forge import Target
 from gh_address_cr.plugins.context import Context
 from gh_address_cr.plugins.loading import Plugins
 from gh_address_cr.plugins.producers import Producer
-from gh_address_cr.plugins.providers import Provider
+from gh_address_cr.plugins.providers import ListsChanges, Provider
 from gh_address_cr.plugins.readers import Readers
 from gh_address_cr.plugins.sinks import Sink
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
@@ -75,16 +75,17 @@ class App:
     def recognise(self, words: Sequence[str], provider: str | None = None) -> Target | None:
         """The target that *words* name, on any forge or on one."""
         providers = [self.provider(provider)] if provider else self.providers.values()
-        refusals = []
+        refusals, guess = [], None
         for each in providers:
             try:
-                if target := each.parse(words):
+                if (target := each.parse(words)) and _is_at_home(each, words):
                     return target
+                guess = guess or target
             except Failure as refusal:  # What is malformed on one forge may be a good name on another.
                 refusals.append(refusal)
-        if refusals:
+        if refusals and not guess:
             raise refusals[0]
-        return None
+        return guess
 
     def _named[T](self, kind: str, offered: Mapping[str, T], name: str) -> T:
         if found := offered.get(name) or offered.get(name.lower()):
@@ -99,3 +100,8 @@ class App:
                 waiting_on="installation",
             )
         raise bad_input(f"UNKNOWN_{kind.upper()}", message, remedy)
+
+
+def _is_at_home(provider: Provider, words: Sequence[str]) -> bool:
+    """`a/b/c 7` may name a host that one forge has never heard of, and a nested group on another."""
+    return len(words) == 1 or not isinstance(provider, ListsChanges) or provider.repository(words[0]) is not None

@@ -1,7 +1,8 @@
 """The one rule by which every command finds its pull request."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from gh_address_cr.ledger.index import Index
@@ -76,7 +77,10 @@ def repositories_of(app: App, name: str | Checkout, provider: str | None = None)
     """What a name or a checkout stands for on each forge. One with no host is the checkout itself, and comes last."""
     providers = [app.provider(provider)] if provider else app.providers.values()
     found = (each.repository(name) for each in providers if isinstance(each, ListsChanges))
-    return sorted(filter(None, found), key=lambda repository: not repository.host)
+    repositories = sorted(filter(None, found), key=lambda repository: not repository.host)
+    if isinstance(name, str) and len(repositories) > 1:  # The forge of the checkout's remote comes first.
+        repositories.sort(key=lambda repository: repository not in _remotes(app, repository.provider))
+    return repositories
 
 
 def open_changes(app: App, repository: Repository, branch: str) -> Sequence[Change]:
@@ -105,14 +109,22 @@ def _named(app: App, words: Sequence[str], provider: str | None) -> Target:
 
 
 def _of_checkout(app: App, words: Sequence[str], provider: str | None) -> Target | None:
-    """A bare number, or the name of the checkout's own repository and a number, belongs to the checkout's forge."""
+    """A bare number, or the name of one of the checkout's remotes and a number, belongs to the checkout's forge."""
     *name, last = words
     if not app.context.checkout or len(name) > 1 or not (number := _NUMBER.fullmatch(last)):
         return None
-    for repository in repositories_of(app, app.context.checkout, provider):
+    own = repositories_of(app, app.context.checkout, provider)
+    for repository in chain(own, _remotes(app, provider) if name else ()):
         if repository.host and all(each.lower() == repository.name.lower() for each in name):
             return app.recognise((repository.name, number[1]), repository.provider)
     return None
+
+
+def _remotes(app: App, provider: str | None) -> Iterator[Repository]:
+    urls = app.context.checkout.remotes.values() if app.context.checkout else ()
+    for each in [app.provider(provider)] if provider else app.providers.values():
+        if isinstance(each, ListsChanges):
+            yield from filter(None, (each.repository(url) for url in urls if ":" in url))  # Or it is a folder.
 
 
 def _of_branch(app: App, checkout: Checkout, repositories: Sequence[Repository]) -> Target | None:

@@ -1,14 +1,10 @@
 """A pull request's diff, and the files of its commits."""
 
-import json
-import re
-import tempfile
-from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from gh_address_cr.api import Change, ChangedFile, Checkout, Diff, Failure, FailureKind, keep_secret
+from gh_address_cr.api import Change, ChangedFile, Diff, Failure, FailureKind, unified_diff
 from gh_address_cr_github import failures, queries
 from gh_address_cr_github.answers import Node
 from gh_address_cr_github.client import Client
@@ -33,9 +29,8 @@ def diff(client: Client, change: Change) -> Diff:
     if now["headRefOid"] != change.head:  # The list cannot be pinned to a commit.
         raise client.failure(failures.INCOMPLETE, f"{change.target} was pushed to while its diff was being read.")
     files = tuple(map(changed_file, rows))
-    text = "".join(map(_section, files))
     # On a very large pull request the count is 0, and then nothing says that the list is whole.
-    return Diff(id=change.head, files=files, text=text, complete=len(files) == now["changedFiles"])
+    return Diff(id=change.head, files=files, text=unified_diff(files), complete=len(files) == now["changedFiles"])
 
 
 def read_files(client: Client, repository: str, commit: str, paths: Sequence[str]) -> dict[str, bytes]:
@@ -51,23 +46,7 @@ def commit_paths(client: Client, repository: str, commit: str) -> list[str]:
 
 
 def export(client: Client, repository: str, commit: str, folder: Path) -> None:
-    """Fetch the one commit with git. A tarball would leave out whatever the commit's own attributes say."""
-    url = f"https://{client.server.host}/{repository}.git"
-    keep_secret(credentials := b64encode(f"x-access-token:{client.token()}".encode()).decode())
-    settings = {
-        f"http.{url}.extraHeader": f"Authorization: Basic {credentials}",
-        "http.followRedirects": "false",
-        "credential.helper": "",
-        "http.lowSpeedLimit": "1",  # A transfer that has stalled ends after a minute.
-        "http.lowSpeedTime": "60",
-    }
-    env = {"GIT_SSL_CAINFO": client.server.certificates} if client.server.certificates else {}
-    with tempfile.TemporaryDirectory() as scratch:
-        clone = Checkout(Path(scratch))
-        clone.run("init", "--quiet", "--template=")
-        flags = ("--quiet", "--depth=1", "--no-tags", "--no-auto-gc", "--end-of-options")
-        clone.run("fetch", *flags, url, commit, env=env, config=settings)
-        clone.export("FETCH_HEAD", folder)
+    client.export(f"https://{client.server.host}/{repository}.git", "x-access-token", commit, folder)
 
 
 def _files_page(client: Client, path: str, page: int, size: int) -> list[Node]:
@@ -91,24 +70,6 @@ def changed_file(row: Node) -> ChangedFile:
         old_path=row.get("previous_filename") if status == "renamed" else None,
         patch=row.get("patch") or None,
     )
-
-
-def _section(file: ChangedFile) -> str:
-    old, new = _quoted(f"a/{file.old_path or file.path}"), _quoted(f"b/{file.path}")
-    lines = [f"diff --git {old} {new}"]
-    if file.old_path:
-        lines += [f"rename from {_quoted(file.old_path)}", f"rename to {_quoted(file.path)}"]
-    elif file.status == "added":
-        lines, old = [*lines, "new file mode 100644"], "/dev/null"
-    elif file.status == "removed":
-        lines, new = [*lines, "deleted file mode 100644"], "/dev/null"
-    if file.patch:
-        lines += [f"--- {old}", f"+++ {new}", file.patch]
-    return "\n".join(lines) + "\n"
-
-
-def _quoted(path: str) -> str:
-    return json.dumps(path, ensure_ascii=False) if re.search(r'["\\\x00-\x1f]', path) else path
 
 
 def _blobs(client: Client, repository: str, commit: str, paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:

@@ -1,11 +1,11 @@
 """Which host a name, URL or remote stands for, and which token is meant for it. The variables are gh's."""
 
 import re
-import shutil
 from functools import cached_property
 from pathlib import Path
 
-from gh_address_cr.api import Checkout, Context, Failure, FailureKind, Repository, Target, excerpt, operation, run_child
+from gh_address_cr.api import Checkout, Context, Failure, FailureKind, Repository, Target, excerpt
+lazy from gh_address_cr.api import program_output, ssh_hostname
 
 PROVIDER = "github"
 DOT_COM = "github.com"
@@ -91,7 +91,7 @@ class Hosts:
         """The repository that a name or a git URL stands for, if its host is known."""
         if ssh := _match(f"(?:{_SSH}){_NAME}/?", url):
             alias = ssh["long"] or ssh["short"]
-            host = self._without_port(alias) or self._without_port(self._ssh_hostname(alias))
+            host = self._without_port(alias) or self._without_port(ssh_hostname(self._tokenless_env, alias))
             return _repository(host, ssh["name"]) if host else None
         repository = self.named(url)
         return repository if repository and self.knows(repository.host) else None
@@ -113,7 +113,7 @@ class Hosts:
         return () if is_for_another else _SERVER_TOKENS
 
     def _stored_token(self, host: str) -> tuple[str, str] | None:
-        token = self._output("gh", "auth", "token", "--hostname", host).strip()
+        token = program_output(self._tokenless_env, "gh", "auth", "token", "--hostname", host).strip()
         return (token, "gh's login") if token else None
 
     def _host_of(self, name: str) -> str:
@@ -135,21 +135,10 @@ class Hosts:
         known = (self._chosen, *self._logins, *[hostname] * is_cloud(hostname))
         return next((host for host in known if host and host.partition(":")[0] == hostname), None)
 
-    def _ssh_hostname(self, alias: str) -> str:
-        found = re.search(r"^hostname (\S+)", self._output("ssh", "-G", alias), re.M)
-        return found[1] if found else ""
-
-    def _output(self, program: str, *args: str) -> str:
-        """What an optional program prints. It sees no token, which gh would hand back for any host."""
-        if not (path := shutil.which(program, path=self._env.get("PATH"))):
-            return ""
-        env = {name: value for name, value in self._env.items() if name not in _CLOUD_TOKENS + _SERVER_TOKENS}
-        try:
-            with operation(program):
-                done = run_child([path, *args], seconds=30, env=env)
-        except Failure:
-            return ""
-        return "" if done.returncode else done.stdout.decode(errors="replace")
+    @property
+    def _tokenless_env(self) -> dict[str, str]:
+        """For other programs. gh would hand a variable's token back for any host."""
+        return {name: value for name, value in self._env.items() if name not in _CLOUD_TOKENS + _SERVER_TOKENS}
 
     @cached_property
     def _logins(self) -> list[str]:
