@@ -69,6 +69,10 @@ class Item:
     explanation: Explanation | None = None  # The facts in that.
 
     @property
+    def is_private(self) -> bool:
+        return any(comment.is_private for comment in self.comments)
+
+    @property
     def numbered_at(self) -> str | None:
         """The head whose lines `line` counts, unless it is on a thread that is current."""
         return (self.thread and self.thread.traced_to) or self.commit

@@ -15,9 +15,10 @@ def issue_for(item: Item, reason: str, change: Change) -> NewIssue:
     link = (item.comments[0].url if item.comments else "") or change.target.url
     place = f" on {code_span(_inert(item.place))}" if item.place else ""
     origin = f"Raised by {code_span(_inert(item.author or 'ghost'))}{place} in {link}"
+    quoted = "" if item.is_private else item.text
     return NewIssue(
-        title=_inert(excerpt(redact(item.text).strip().partition("\n")[0] or reason, _TITLE_LENGTH)),
-        text="\n\n".join((origin, fenced(_inert(item.text), "text"), _inert(reason))),
+        title=_inert(excerpt(redact(quoted).strip().partition("\n")[0] or reason, _TITLE_LENGTH)),
+        text="\n\n".join(filter(None, (origin, quoted and fenced(_inert(quoted), "text"), _inert(reason)))),
         marker=Marker("issue", digest(change.id, item.id, item.token, length=12)),
     )
 

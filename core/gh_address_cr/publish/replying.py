@@ -136,7 +136,8 @@ class ReplyErrand:
 def _reply(item: Item) -> Reply:
     assert item.answer
     decision = item.answer.decision
-    return Reply(text=decision.reply, marker=decision.marker, thread_id=item.thread.id if item.thread else None)
+    thread_id = item.thread.id if item.thread else None
+    return Reply(text=decision.reply, marker=decision.marker, thread_id=thread_id, is_private=item.is_private)
 
 
 def _left_in_drafts(view: View) -> Iterator[Decision]:

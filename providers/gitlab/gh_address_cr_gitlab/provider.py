@@ -10,6 +10,7 @@ from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Reposito
 from gh_address_cr_gitlab.failures import CAUSES
 from gh_address_cr_gitlab.names import PROVIDER, Names
 lazy from gh_address_cr.api import (
+    SETTINGS_FILE,
     Check,
     CheckRun,
     Comment,
@@ -92,6 +93,9 @@ class GitLabProvider:
 
     def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
         return code.read_files(self.client(target.repository), target.repository, commit, paths)
+
+    def default_settings_file(self, repository: Repository) -> bytes | None:
+        return code.read_file(self.client(repository), repository, "HEAD", SETTINGS_FILE)
 
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
         if not (found := code.read_commit(self.client(target.repository), target.repository, commit)):

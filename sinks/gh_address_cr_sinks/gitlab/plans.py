@@ -4,7 +4,7 @@ thread          body position     a new discussion on a line
 comment         body [internal]   a plain comment, which unlike a thread cannot block the merge
 reply           thread_id body
 resolve         thread_id
-issue           title description [confidential]
+issue           title description
 retry           job key
 request_review  login
 """
@@ -77,5 +77,4 @@ def review_of(review: OutgoingReview) -> Iterator[Write]:
 
 
 def issue_of(issue: NewIssue) -> Write:
-    fields = {"title": issue.title, "description": COMPOSER.signed(issue.marker, issue.text)}
-    return Write("issue", {**fields, "confidential": True} if issue.is_private else fields)
+    return Write("issue", {"title": issue.title, "description": COMPOSER.signed(issue.marker, issue.text)})
