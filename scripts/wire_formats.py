@@ -94,6 +94,8 @@ class Item(TypedDict, total=False):
     start_line: int | None
     side: Side
     command: Annotated[str, "The git command that clears a conflict."]
+    attempt: Annotated[int | None, "Of a failed check, from 1."]
+    fails_on_base: Annotated[bool | None, "Whether the same check fails on the base. Null if that is unknown."]
     thread_id: str
     is_resolved: bool
     is_outdated: bool

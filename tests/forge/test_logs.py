@@ -54,6 +54,6 @@ def test_colours_and_progress_bars_are_left_out():
     st.lists(st.sampled_from([*FAILURES.values(), "", "plain", "x" * 999]) | st.text(), max_size=99), st.integers(2, 99)
 )
 def test_an_excerpt_is_bounded_and_holds_only_the_logs_own_lines(parts, most):
-    log = "\n".join(parts)
+    log, width = "\n".join(parts), 240 if most <= 60 else 1000
     shown = log_excerpt(log, most).split("\n")
-    assert len(shown) <= most and all(len(line) <= 240 and line.removesuffix("…") in log for line in shown)
+    assert len(shown) <= most and all(len(line) <= width and line.removesuffix("…") in log for line in shown)

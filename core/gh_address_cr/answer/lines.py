@@ -10,7 +10,7 @@ from gh_address_cr.support.errors import Failure, bad_input
 MOST_CHARACTERS = 10_000_000
 _NAME = r"[^\s,]++"
 _LINE = re.compile(
-    rf"(?P<names>{_NAME}(?:\s*+,\s*+{_NAME}|\s++[tfrc]\d++\b)*+),?\s++(?P<word>[a-z]++)"
+    rf"(?P<names>{_NAME}(?:\s*+,\s*+{_NAME}|\s++[tfrckb]\d++\b)*+),?\s++(?P<word>[a-z]++)"
     r"(?:@(?P<commits>[^\s:]*[^\s:.]))?\s*+(?::(?P<text>.*)|\.?)",
     re.I,
 )
@@ -49,7 +49,7 @@ def _head(number: int, line: str) -> re.Match[str]:
 def _refuse_swallowed(number: int, line: str) -> None:
     """An answer that was indented by mistake would be posted as part of the one before."""
     found = _LINE.fullmatch(line.strip())
-    if found and found["word"].lower() in WORDS and re.match(r"[tfrc]\d+\b|[\w-]+:\S", found["names"], re.I):
+    if found and found["word"].lower() in WORDS and re.match(r"[tfrckb]\d+\b|[\w-]+:\S", found["names"], re.I):
         message = f"Line {number} is indented, but reads like an answer of its own."
         raise bad_input("INVALID_ANSWER", message, "Remove the indent, or reword it.")
 

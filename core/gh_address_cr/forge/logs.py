@@ -9,9 +9,10 @@ from typing import NamedTuple
 MOST_LINES = 60
 MOST_LOG_BYTES = 32_000_000  # Of a longer log, the end is kept.
 _WIDTH = 240
+_AMPLE_WIDTH = 1000
 _SHORT = 20  # A log of so few lines is shown whole.
 _TAIL = 3
-_WIDE = 20
+_AMPLE_CONTEXT = 20
 _MOST_SEEN = 300  # Of each sign. A log with more has told its story.
 _LONGEST_TRACE = 200
 
@@ -65,32 +66,37 @@ def plain_log(text: str) -> str:
 
 
 def log_excerpt(text: str, most: int = MOST_LINES, characters: int = sys.maxsize) -> str:
-    """At most so many lines and characters of a plain log, the `…` lines included. Give it the failed step alone."""
+    """At most so many lines and characters of a plain log, the `…` lines included. Give it the failed step alone.
+
+    A caller who wants more lines than usual also gets longer ones, and those around each error.
+    """
+    is_ample = most > MOST_LINES
+    width = _AMPLE_WIDTH if is_ample else _WIDTH
     text = "\n" + text.strip("\n")
     lines = text.split("\n")
 
     def fits(numbers: set[int]) -> bool:
-        return _length(numbers) <= most and len(_joined(lines, numbers)) <= characters
+        return _length(numbers) <= most and len(_joined(lines, numbers, width)) <= characters
 
-    is_short = len(lines) <= (_SHORT if most <= MOST_LINES else most)
+    is_short = len(lines) <= (most if is_ample else _SHORT)
     if is_short and fits(whole := set(range(1, len(lines)))):
-        return _joined(lines, whole)
+        return _joined(lines, whole, width)
     tools, crashes = _passages(text, lines, _TOOLS), _passages(text, lines, _CRASHES)
     passages = (tools + crashes[-1:] if tools else crashes) or _passages(text, lines, _WORDS)
     # The first errors are the causes, and the last ones are the tool's own summary.
     ends = [[number] for number in range(len(lines) - 1, max(0, len(lines) - 1 - most), -1)]
     wanted = [*passages[:1], *ends[:_TAIL], *passages[-2:], *passages[1:-2][:most]]
-    if most > MOST_LINES:  # A caller who wants more than usual also gets what surrounds them.
-        wanted += (list(range(max(1, at - _WIDE), min(at + _WIDE, len(lines)))) for at, *_ in passages[:most])
+    for at, *_ in passages[:most] if is_ample else ():
+        wanted.append(list(range(max(1, at - _AMPLE_CONTEXT), min(at + _AMPLE_CONTEXT, len(lines)))))
     chosen: set[int] = set()
     for passage in wanted:
         chosen = next(filter(fits, (chosen.union(passage), chosen.union(passage[:1]))), chosen)
-    if not passages or most > MOST_LINES:  # With no sign at all, the end is the best guess.
+    if not passages or is_ample:  # With no sign at all, the end is the best guess.
         for end in ends[: most // 4 if passages else most]:
             if not fits(chosen.union(end)):
                 break
             chosen.update(end)
-    return _joined(lines, chosen)
+    return _joined(lines, chosen, width)
 
 
 def _passages(text: str, lines: Sequence[str], signs: Sequence[_Sign]) -> list[list[int]]:
@@ -131,10 +137,10 @@ def _length(chosen: set[int]) -> int:
     return len(chosen) + sum(number > 1 and number - 1 not in chosen for number in chosen)
 
 
-def _joined(lines: Sequence[str], chosen: set[int]) -> str:
+def _joined(lines: Sequence[str], chosen: set[int], width: int) -> str:
     shown = []
     for number in sorted(chosen):
         shown += ["…"] if number > 1 and number - 1 not in chosen else []
         if line := lines[number].rstrip():
-            shown.append(line if len(line) <= _WIDTH else line[: _WIDTH - 1] + "…")
+            shown.append(line if len(line) <= width else line[: width - 1] + "…")
     return "\n".join(shown)

@@ -7,7 +7,7 @@ import attrs
 from gh_address_cr.model.markers import Marker
 from gh_address_cr.model.outgoing import NewIssue
 
-Word = Literal["fix", "trivial", "reject", "clarify", "defer", "track", "ask", "ack"]
+Word = Literal["fix", "trivial", "reject", "clarify", "defer", "track", "ask", "rerun", "ack"]
 WORDS: tuple[Word, ...] = get_args(Word)
 FIXES = ("fix", "trivial")
 

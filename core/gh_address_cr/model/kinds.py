@@ -20,7 +20,7 @@ class Kind:
     wire_name: str  # `item_kind` in JSON.
     order: int  # Lower ones are listed and worked on first.
     reason: Reason  # Why the gate fails while one blocks.
-    words: tuple[Word, ...] = WORDS  # The decisions that it takes.
+    words: tuple[Word, ...] = tuple(word for word in WORDS if word != "rerun")  # The decisions that it takes.
     blocks_until: Literal["answered", "gone"] = "answered"  # No decision settles one that the forge must show gone.
 
     def id(self, name: str, *, forge: str = "") -> str:
@@ -52,7 +52,7 @@ KINDS: frozendict[ItemKind, Kind] = frozendict(
             wire_name="check",
             order=4,
             reason=Reason.CHECK_NOT_GREEN,
-            words=("fix", "trivial"),
+            words=("fix", "trivial", "rerun"),
             blocks_until="gone",
         ),
     }

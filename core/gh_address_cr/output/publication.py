@@ -39,7 +39,8 @@ def publication_document(publication: Publication) -> Json:
     if not held:
         return document
     advice = " ".join(f"{row.get('alias') or row['item_id']} was held back. {row['why']}" for row in held)
-    again = answer_command(view.target, [each.item for each in publication.held]) if publication.held else None
+    unanswered = [each.item for each in publication.held if not each.item.check]
+    again = answer_command(view.target, unanswered) if unanswered else None
     return document | {
         "status": "PUBLISH_BLOCKED",
         "reason_code": held[0]["reason_code"],
@@ -100,7 +101,9 @@ def _asked_line(asked: ReviewAsked) -> str:
 def _text(publication: Publication, document: Json) -> str:
     view = publication.view
     names = [view.by_id[item].name for item in publication.published if item in view.by_id]
-    lines = [f"{view.target}: published {', '.join(names) or 'nothing new'}."]
+    restarted = [view.state.aliases.get(item, item) for item in publication.restarted]
+    done = [f"{verb} {', '.join(each)}" for verb, each in (("published", names), ("restarted", restarted)) if each]
+    lines = [f"{view.target}: {'; '.join(done) or 'published nothing new'}."]
     lines += [f"Issue: {visible(link)}" for link in publication.issues.values()]
     lines += map(_asked_line, publication.asked)
     if reopened := [held.item for held in publication.held if held.code == "NEW_COMMENT"]:

@@ -118,6 +118,8 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
         "untrusted": True,
         "body": item.text,
     }
+    if item.explanation:
+        row |= {"attempt": item.explanation.attempt, "fails_on_base": item.explanation.fails_on_base}
     if len(item.comments) > 1:
         row["comments"] = [{"author": c.author, "body": without_markers(c.body), "url": c.url} for c in item.comments]
     if suggestion := item.finding and item.finding.suggestion:

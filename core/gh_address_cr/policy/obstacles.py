@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gh_address_cr.model.forge import Check, MergeState, Snapshot
+from gh_address_cr.model.forge import Change, Check, MergeState, Snapshot
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.kinds import KINDS
 from gh_address_cr.policy.suggest import update_command
@@ -19,7 +19,7 @@ def obstacles(snapshot: Snapshot) -> Iterator[Item]:
         yield Item(
             id=KINDS["base"].id("merge"),
             kind="base",
-            problem=_against_base(snapshot.merge, snapshot.change.base_ref),
+            problem=_against_base(snapshot.merge, snapshot.change),
             command=update_command(snapshot.merge.remote, snapshot.change.base_ref),
         )
     alike: Counter[str] = Counter()
@@ -37,15 +37,17 @@ def obstacles(snapshot: Snapshot) -> Iterator[Item]:
         )
 
 
-def _against_base(merge: MergeState, base: str) -> str:
+def _against_base(merge: MergeState, change: Change) -> str:
+    branch, base = change.head_ref, change.base_ref  # The command merges into whichever branch is checked out.
     if merge.status == "behind":
-        return f"The branch is behind {base}, which the forge forbids. Merge it in, and push."
+        return f"The branch {branch} is behind {base}, which the forge forbids. Merge it in, and push."
     where = ""
     if merge.conflicts:
         where = f" in {_listed(merge.conflicts)}"
     elif merge.changed_by_both:
         where = f", and both have changed {_listed(merge.changed_by_both)}"
-    return f"The branch conflicts with {base}{where}. Merge it in, resolve{', and push' if merge.remote else ''}."
+    then = ", resolve, and push" if merge.remote else ", and resolve"
+    return f"The branch {branch} conflicts with {base}{where}. Merge it in{then}."
 
 
 def _failure(check: Check) -> str:

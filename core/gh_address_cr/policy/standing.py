@@ -10,6 +10,7 @@ from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.forge import Comment, Snapshot
 from gh_address_cr.model.items import Item, Standing, wording
 from gh_address_cr.model.markers import Marker, find_markers
+from gh_address_cr.policy.reruns import is_rerun_of
 from gh_address_cr.policy.stacks import binding_moved
 from gh_address_cr.policy.unread import mark_unread
 
@@ -50,6 +51,8 @@ def has_reply(item: Item, key: str, covers: Collection[str]) -> bool:
 
 def _judge_obstacle(item: Item, answer: Answer | None) -> Item:
     """Only the failure of a check that is not required can be acked."""
+    if answer and is_rerun_of(answer, item):
+        return attrs.evolve(item, answer=answer, standing=Standing.FAILING if answer.finished else Standing.READY)
     if answer and item.advisory and answer.decision.covers == item.coverage:
         return attrs.evolve(item, answer=answer, standing=Standing.SETTLED)
     return attrs.evolve(item, standing=Standing.FAILING)

@@ -1,4 +1,4 @@
-"""Publishes decisions: issues, then replies and resolving, then requests for another review. Each is an errand."""
+"""Publishes decisions: reruns, issues, then replies and resolving, then requests for another review."""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,6 +13,7 @@ from gh_address_cr.plugins.sinks import RequestsReviews, SendsIssues, SendsRepli
 from gh_address_cr.publish.asking_again import AskAgainErrand, ReviewAsked
 from gh_address_cr.publish.outbox import Held, Outbox, choose_sink
 from gh_address_cr.publish.replying import ReplyErrand, as_written
+from gh_address_cr.publish.rerunning import RerunErrand, due_reruns
 from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 lazy from gh_address_cr.publish.tracking import IssueErrand
@@ -25,6 +26,7 @@ class Publication:
     published: tuple[str, ...] = ()  # Item ids.
     held: tuple[Held, ...] = ()
     issues: frozendict[str, str] = frozendict()  # The link of each tracked item's issue, by item id.
+    restarted: tuple[str, ...] = ()  # Those of `published` that are checks, now running again.
     asked: tuple[ReviewAsked, ...] = ()
     output: str | None = None  # What a dry run would print.
 
@@ -57,14 +59,20 @@ def send_replies(
     """`publish`, for a caller that holds `session.exclusive()` and has just read the forge."""
     sender, planner = choose_sink(session, sink, SendsReplies)
     outbox = Outbox(session, sender)
+    reruns = RerunErrand(session, planner)
+    if due_reruns(view):
+        outbox.send(reruns, view)
+        view = session.view()
+
     issues, held = {}, []
     if isinstance(planner, SendsIssues) and isinstance(session.provider, ListsOwnIssues) and _tracks(view):
         outbox.send(filing := IssueErrand(session, planner, session.provider), view)
         issues, held, view = filing.links, filing.held, session.view()
 
     outbox.send(replies := ReplyErrand(session, planner, repeated=repeated), view)
-    after = session.take(as_written(session.snapshot or view.snapshot, replies.receipts, replies.sent))
-    held += replies.held.values()
+    snapshot = reruns.as_written(session.snapshot or view.snapshot)
+    after = session.take(as_written(snapshot, replies.receipts, replies.sent))
+    held += (*replies.held.values(), *reruns.held)
     if reopened := [after.by_id[each.item.id] for each in held if each.code == "NEW_COMMENT"]:
         after = session.show(after, reopened)
 
@@ -75,9 +83,10 @@ def send_replies(
         asked = asking.asked
     return Publication(
         view=after,
-        published=tuple(dict.fromkeys([*replies.published, *_settled(issues, after)])),
+        published=tuple(dict.fromkeys([*replies.published, *_settled(issues, after), *reruns.published])),
         held=tuple(attrs.evolve(h, item=after.by_id.get(h.item.id, h.item)) for h in held),
         issues=frozendict(issues),
+        restarted=tuple(reruns.published),
         asked=tuple(asked),
         output=outbox.output(after),
     )

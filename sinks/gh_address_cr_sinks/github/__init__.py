@@ -6,7 +6,17 @@ so a write that is repeated or half done shows before anything is public.
 
 from collections.abc import Iterator, Sequence
 
-from gh_address_cr.api import NewIssue, OutgoingReview, Provider, Receipt, Replies, Snapshot, Write, guards_writes
+from gh_address_cr.api import (
+    CheckRun,
+    NewIssue,
+    OutgoingReview,
+    Provider,
+    Receipt,
+    Replies,
+    Snapshot,
+    Write,
+    guards_writes,
+)
 from gh_address_cr_github.failures import INCOMPLETE
 from gh_address_cr_github.provider import GitHubProvider
 from gh_address_cr_sinks.github import plans
@@ -31,6 +41,9 @@ class GitHubSink:
 
     def plan_review_requests(self, logins: Sequence[str], snapshot: Snapshot) -> Sequence[Write]:
         return [Write("request_review", {"login": login}) for login in logins]
+
+    def plan_reruns(self, runs: Sequence[CheckRun]) -> Sequence[Write]:
+        return [Write("rerun", {"key": run.key, "run_id": run.id, "attempt": run.attempt + 1}) for run in runs]
 
     def join(self, review: Sequence[Write], replies: Sequence[Write]) -> Sequence[Write]:
         return plans.join(review, replies)

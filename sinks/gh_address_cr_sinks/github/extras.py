@@ -7,6 +7,7 @@ from gh_address_cr.api import Failure, FailureKind, Receipt, Target
 from gh_address_cr_github.client import Client
 
 _REFUSALS = (FailureKind.REFUSED, FailureKind.NO_PERMISSION, FailureKind.NOT_FOUND)
+_TO_RERUN = "A rerun needs write access (`actions: write`), and a finished run that is under 30 days old."
 
 
 def file_issue(client: Client, target: Target, payload: Mapping[str, Any]) -> Receipt:
@@ -28,7 +29,16 @@ def request_review(client: Client, target: Target, payload: Mapping[str, Any]) -
     return Receipt("requested", payload["login"])
 
 
-def _refused(key: str, failure: Failure) -> Receipt:
+def rerun(client: Client, target: Target, payload: Mapping[str, Any]) -> Receipt:
+    """GitHub refuses while the run is going, so a write that is repeated starts nothing."""
+    try:
+        client.rest("POST", f"/repos/{target.repository.name}/actions/runs/{payload['run_id']}/rerun-failed-jobs")
+    except Failure as failure:
+        return _refused(payload["key"], failure, _TO_RERUN)
+    return Receipt("posted", payload["key"])
+
+
+def _refused(key: str, failure: Failure, remedy: str = "") -> Receipt:
     if failure.kind not in _REFUSALS:
         raise failure
-    return Receipt("refused", key, failure.message)
+    return Receipt("refused", key, f"{failure.message} {remedy}".strip())

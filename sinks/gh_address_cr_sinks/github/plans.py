@@ -11,6 +11,7 @@ A plan is a list of these, in which a `reply` and a `submit_review` belong to th
     resolve          thread_id
     issue            key title body
     request_review   login
+    rerun            key run_id attempt         the run's failed jobs, as that attempt
     refuse           key reason                 nothing is sent
 """
 

@@ -61,6 +61,8 @@ class Sending:
                     yield from (extras.file_issue(self._client, target, payload) for payload in payloads)
                 case "request_review":
                     yield from (extras.request_review(self._client, target, payload) for payload in payloads)
+                case "rerun":
+                    yield from (extras.rerun(self._client, target, payload) for payload in payloads)
                 case "resolve":
                     wanted = [payload for payload in payloads if payload["thread_id"] not in self._left_open]
                     for batch in self._batches(wanted):

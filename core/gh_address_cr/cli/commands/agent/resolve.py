@@ -10,7 +10,7 @@ from gh_address_cr.agents.arguments import paths
 from gh_address_cr.cli.commands.agent import options
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.options import sink_option, validation_options
-from gh_address_cr.model.decisions import WORDS
+from gh_address_cr.model.kinds import KINDS
 from gh_address_cr.output.agents.leases import explaining
 from gh_address_cr.output.agents.settled import refusal_status, render_resolved
 from gh_address_cr.support.errors import Failure
@@ -20,7 +20,9 @@ lazy from gh_address_cr.session.session import Session
 
 @click.command()
 @target_argument("[TARGET] [ITEM]")
-@click.option("--disposition", type=click.Choice(WORDS, case_sensitive=False), default="fix", help="Default: fix.")
+@click.option(
+    "--disposition", type=click.Choice(KINDS["thread"].words, case_sensitive=False), default="fix", help="Default: fix."
+)
 @click.option("--stale", is_flag=True, help="Select the outdated threads of the files, not the others.")
 @click.option("--closed", is_flag=True, help="Reply now on a thread that was resolved without a reply.")
 @options.files_option
