@@ -233,6 +233,49 @@ class Summary(Judgement, ReviewCounts):
     folded: NotRequired[Annotated[int, "Bots' summaries and chatter, and minimized comments, which are not listed."]]
 
 
+class Waited(Outcome):
+    """The output of `wait`. A list with nothing in it is left out."""
+
+    head_sha: str
+    mergeable: Annotated[bool | None, "Null if the forge does not say."]
+    whose_move: WhoseMove | None
+    primary_action: PrimaryAction
+    threads: NotRequired[Annotated[list[Item], "Only those that are new."]]
+    items: NotRequired[Annotated[list[Item], "Only those that are new."]]
+    left: NotRequired[Annotated[int, "New items for which there was no room."]]
+    awaited: NotRequired[Annotated[list[Awaited], "What else is in the way."]]
+    notes: NotRequired[list[str]]
+
+
+class InboxRow(TypedDict):
+    repo: str
+    pr_number: str
+    title: Untrusted
+    whose_move: WhoseMove | None
+    mergeable: bool | None
+    why: str
+    command: str
+
+
+class UnreadRow(TypedDict):
+    repo: str | None
+    pr_number: str | None
+    title: Untrusted
+    reason_code: str
+    why: str
+    command: str | None
+
+
+class Inbox(TypedDict):
+    """The output of `inbox`."""
+
+    status: Literal["LISTED", "INCOMPLETE"]
+    exit_code: int
+    hosts: list[str]
+    pull_requests: Annotated[list[InboxRow], "Ours to act on come first."]
+    unread: Annotated[list[UnreadRow], "What could not be read."]
+
+
 class Blocker(Awaited):
     reason_code: Literal[tuple(reason.code for reason in Reason)]
     pr_number: str
@@ -437,6 +480,8 @@ FORMATS = {
     "publication": Publication,
     "dry_run": DryRun,
     "delivery": Delivery,
+    "waited": Waited,
+    "inbox": Inbox,
     "gate_report": GateReport,
     "efficiency_report": EfficiencyReport,
     "verification": Verification,

@@ -58,9 +58,11 @@ lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSetti
 lazy from gh_address_cr.model.settings import SETTINGS_FILE, Settings
 lazy from gh_address_cr.output.failures import render_failure, unexpected
 lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failure
+lazy from gh_address_cr.output.inbox import render_inbox
 lazy from gh_address_cr.output.publication import render_publication
 lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.output.summary import Layout, render_summary
+lazy from gh_address_cr.output.waited import render_wait
 lazy from gh_address_cr.plugins.awaiting import ListsOwnChanges, Probes, RecallsChecks, TracksBot, Unread
 lazy from gh_address_cr.plugins.checks import ExplainsChecks, FindsRuns, SendsReruns
 lazy from gh_address_cr.plugins.context import Context
@@ -101,9 +103,12 @@ lazy from gh_address_cr.plugins.sinks import (
 )
 lazy from gh_address_cr.plugins.source import Source
 lazy from gh_address_cr.policy.verdict import Blocker, Demands
+lazy from gh_address_cr.policy.waiting import Ending, WaitRequest
 lazy from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
+lazy from gh_address_cr.prove.inbox import Inbox, inbox
 lazy from gh_address_cr.prove.proving import GateReport, GateRequest, demands_from, final_gate, gate, gate_stack
 lazy from gh_address_cr.prove.verifying import Claim, Verification, read_claim, verify
+lazy from gh_address_cr.prove.waiting import Waited, wait
 lazy from gh_address_cr.publish.outbox import choose_sink, deliver
 lazy from gh_address_cr.publish.publishing import Held, Publication, answer, publish
 lazy from gh_address_cr.review.reviewing import review
@@ -168,6 +173,7 @@ __all__ = [
     "Draft",
     "DraftComment",
     "EarlierFinding",
+    "Ending",
     "Event",
     "ExplainsChecks",
     "Explanation",
@@ -185,6 +191,7 @@ __all__ = [
     "GitHistory",
     "Held",
     "HttpClient",
+    "Inbox",
     "Issue",
     "Item",
     "JobStep",
@@ -277,6 +284,8 @@ __all__ = [
     "Verdict",
     "Verification",
     "View",
+    "WaitRequest",
+    "Waited",
     "Workers",
     "Write",
     "address",
@@ -304,6 +313,7 @@ __all__ = [
     "guards_writes",
     "hand_ledger_over",
     "hunks",
+    "inbox",
     "json_text",
     "keep_password",
     "keep_secret",
@@ -324,8 +334,10 @@ __all__ = [
     "render_failure",
     "render_gate",
     "render_gate_failure",
+    "render_inbox",
     "render_publication",
     "render_summary",
+    "render_wait",
     "repositories_of",
     "revalidate",
     "review",
@@ -343,6 +355,7 @@ __all__ = [
     "unquote_path",
     "verify",
     "visible",
+    "wait",
     "with_evidence",
     "without_markers",
     "without_mentions",

@@ -89,6 +89,33 @@ class Answer(SessionTool):
         return api.render_publication(publication, dry=self.dry_run)
 
 
+class Wait(SessionTool):
+    """Wait for checks and review bots after a push, and return what is new. `exit_code` is 5 as soon as the move is
+    ours, 0 when nothing is left to wait for, and 6 when the time is up: then call it again."""
+
+    name = "wait"
+    hints = READS
+
+    for_people: bool = Field(False, description="Also wait for approvals and replies.")
+    ignore_checks: bool = Field(False, description="Leave checks out.")
+    timeout: float = Field(api.WaitRequest().timeout, ge=0, description="Seconds. Keep it under your limit for a call.")
+
+    def run_on(self, session: api.Session) -> api.Shown:
+        return api.render_wait(session, api.wait(session, api.WaitRequest(**self.model_dump(exclude={"target"}))))
+
+
+class Inbox(Tool):
+    """List the user's open pull requests, ours to act on first, each with whose move it is and the next command."""
+
+    name = "inbox"
+    hints = READS
+
+    provider: str = Field("", description="The forge, if not the checkout's.")
+
+    def run(self, app: api.App) -> api.Shown:
+        return api.render_inbox(api.inbox(app, provider=self.provider or None))
+
+
 class FinalGate(SessionTool):
     """Read the forge afresh, and prove that all feedback has been handled. It has passed only if `exit_code` is 0."""
 
@@ -98,7 +125,9 @@ class FinalGate(SessionTool):
     require_checks: bool = Field(False, description="Judge every check, required or not. One must really pass.")
     require_required_checks: bool = Field(False, description="At least one required check must really pass.")
     ignore_checks: bool = Field(False, description="Leave checks out.")
-    allow_pending: bool = Field(False, description="Pass while checks still run, or the merge state is unknown.")
+    allow_pending: bool = Field(
+        False, description="Pass while checks or review bots still run, or the merge state is unknown."
+    )
     require_mergeable: bool = Field(False, description="Fail while a person must act, as for a missing approval.")
     require_verified: bool = Field(False, description="Refuse fixes whose validation was only reported.")
     stack: bool = Field(False, description="Gate each layer of the stack up to this one.")
@@ -111,4 +140,4 @@ class FinalGate(SessionTool):
             return api.render_gate_failure(failure, session.target, stack=self.stack)
 
 
-TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (Address, Answer, FinalGate)}
+TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (Address, Answer, Wait, FinalGate, Inbox)}

@@ -20,7 +20,9 @@ lazy from gh_address_cr.timing.spans import Traced, export_trace
 _COMMANDS = {
     "address": "address:address",
     "answer": "answer:answer",
+    "wait": "wait:wait",
     "final-gate": "final_gate:final_gate",
+    "inbox": "inbox:inbox",
     "threads": "address:threads",
     "review": "review:review",
     "findings": "findings:findings",

@@ -41,13 +41,23 @@ def listing(
     )
     counts += f", {view.folded} folded away" if view.folded else ""
     at = f" at {view.snapshot.change.head[:7]}" if view.snapshot.change.head else ""
-    lines = [f"Review workflow {status}: {view.target}{at}, {counts}", *notes, *([UNTRUSTED] if items else [])]
-    code = _code(session, view, items)
+    heading = f"Review workflow {status}: {view.target}{at}, {counts}"
+    others = [blocker_line(b) for b in (*verdict.blockers, *verdict.awaited) if not (b.item and b.item.blocks)]
+    return "\n".join((heading, *notes, *cards(session, view, items), "", *others, *step_lines(step, items)))
+
+
+def cards(session: Session, view: View, items: Sequence[Item]) -> list[str]:
+    """Each item with its code, what blocks first."""
+    lines, code = [UNTRUSTED] if items else [], _code(session, view, items)
     for item in sorted(items, key=lambda item: (item.advisory, by_urgency(item))):
         lines += ["", *card(item, code.get(item.id, ()))]
-    others = [blocker_line(b) for b in (*verdict.blockers, *verdict.awaited) if not (b.item and b.item.blocks)]
-    lines += ["", *others, f"Next: {step.kind}. {step.why}", *([f"  {step.command}"] if step.command else [])]
-    return "\n".join([*lines, f"  {_WORDS}"] if any(item.needs_decision for item in items) else lines)
+    return lines
+
+
+def step_lines(step: Step, items: Sequence[Item]) -> list[str]:
+    """The next step, and the words for an answer if any of the printed *items* needs one."""
+    lines = [f"Next: {step.kind}. {step.why}", *([f"  {step.command}"] if step.command else [])]
+    return [*lines, f"  {_WORDS}"] if any(item.needs_decision for item in items) else lines
 
 
 def card(item: Item, code: Sequence[str] = ()) -> list[str]:

@@ -27,8 +27,8 @@ from gh_address_cr_github.client import Client, PageSize, Server
 from gh_address_cr_github.hosts import PROVIDER, Hosts
 from gh_address_cr_github.reading import Pull, Reading
 from gh_address_cr_github.rules import Rules, read_rules, rules_in
-lazy from gh_address_cr.api import Check, CheckRun, Commit, Explanation, Revision, StepLog
-lazy from gh_address_cr_github import failed_checks, history
+lazy from gh_address_cr.api import Check, CheckRun, Commit, Explanation, Revision, StepLog, Unread
+lazy from gh_address_cr_github import failed_checks, history, probing, searching
 
 _OPEN_CHANGES = queries.in_repository(
     f"pullRequests(states: [OPEN], headRefName: $branch, first: $size, after: $after) {{ {queries.PAGE_INFO} nodes {{"
@@ -79,6 +79,21 @@ class GitHubProvider:
 
     def read_layers(self, targets: Sequence[Target]) -> Sequence[Snapshot]:
         return self._read(targets, files=False, rules=True) if targets else []
+
+    def probe(self, snapshot: Snapshot) -> str | None:
+        return probing.probe(self.client(snapshot.change.target.repository), snapshot)
+
+    def earlier_checks(self, snapshot: Snapshot) -> Sequence[str]:
+        return probing.earlier_checks(self.client(snapshot.change.target.repository), snapshot)
+
+    def home(self) -> str | None:
+        return self.hosts.default if self.hosts.token(self.hosts.default)[0] else None
+
+    def read_own_changes(self, host: str) -> Iterator[Snapshot | Unread]:
+        client = self.client(_on(host))
+        yield from searching.own_pulls(
+            client, lambda name, number: self.hosts.target(_on(host, name), number), partial(self._read_apart, client)
+        )
 
     def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
         """*branch* may be `OWNER:BRANCH`."""
@@ -161,7 +176,7 @@ class GitHubProvider:
         if not subject:
             if checkout and not self.hosts.token(self.hosts.default)[0]:
                 return
-            subject = Repository(provider=PROVIDER, host=self.hosts.default, name="")
+            subject = _on(self.hosts.default)
         if subject.provider != PROVIDER:
             return
         yield "gh_available", "Requests go over HTTPS, so gh is needed only for its stored login."
@@ -192,20 +207,25 @@ class GitHubProvider:
     def _read(self, targets: Sequence[Target], *, files: bool, rules: bool) -> list[Snapshot]:
         repository = targets[0].repository
         client = self.client(repository)
-        parts = [*queries.ESSENTIALS, *[queries.FILES] * files, queries.CHECKS, queries.STACK, queries.RULES]
-        reading = Reading(client, repository, self._lacking[repository.host])
-        pulls = reading.pulls([target.number for target in targets], parts, look_twice=rules)
-        return list(self._snapshots(client, attrs.evolve(repository, name=reading.name), pulls, rules=rules))
+        pulls = Reading(client, self._lacking[repository.host]).pulls(targets, _parts(files=files), look_twice=rules)
+        return list(self._snapshots(client, repository.host, pulls, rules=rules, name_files=rules))
+
+    def _read_apart(self, client: Client, targets: Sequence[Target]) -> list[Snapshot]:
+        """Pull requests that need have nothing in common but their host."""
+        host = client.server.host
+        pulls = Reading(client, self._lacking[host], are_layers=False).pulls(targets, _parts(files=True))
+        return [each for pull in pulls for each in self._snapshots(client, host, [pull], rules=True, name_files=False)]
 
     def _snapshots(
-        self, client: Client, repository: Repository, pulls: list[Pull], *, rules: bool
+        self, client: Client, host: str, pulls: list[Pull], *, rules: bool, name_files: bool
     ) -> Iterator[Snapshot]:
+        repository = _on(host, pulls[0].repository)
         stack = snapshot.stack(pulls[0], partial(self.hosts.target, repository))
         trunk = stack.trunk if stack and stack.trunk else pulls[0].node["baseRefName"]
         required = rules_in(pulls[0], trunk) or (read_rules(client, repository.name, trunk) if rules else Rules(trunk))
         for pull in pulls:
             runs = checks.read_checks(client, repository.name, pull, required, self._context.env)
-            merge = self._merge_state(client, repository, pull, name_files=rules)
+            merge = self._merge_state(client, repository, pull, name_files=name_files)
             target = self.hosts.target(repository, pull.number)
             yield snapshot.snapshot(pull, target, client.viewer(), runs, merge, stack)
 
@@ -220,6 +240,15 @@ class GitHubProvider:
         remotes = ((name, self.hosts.of_url(url)) for name, url in (checkout.remotes if checkout else {}).items())
         names = (name for name, remote in remotes if remote and remote.key == repository.key)
         return attrs.evolve(merge, remote=next(names, f"https://{repository.host}/{repository.name}.git"))
+
+
+def _on(host: str, name: str = "") -> Repository:
+    """With no *name*, it stands for the host."""
+    return Repository(provider=PROVIDER, host=host, name=name)
+
+
+def _parts(*, files: bool) -> list[queries.Part]:
+    return [*queries.ESSENTIALS, *[queries.FILES] * files, queries.CHECKS, queries.STACK, queries.RULES]
 
 
 def _head_owner(row: Node) -> str:

@@ -1,16 +1,17 @@
 """Fetches pull requests whole. One query holds every list, and each further query the lists that have more."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gh_address_cr.api import Cursors, Failure, FailureKind, Repository
+from gh_address_cr.api import Cursors, Failure, FailureKind, Target
 from gh_address_cr_github import failures, queries
 from gh_address_cr_github.answers import Node, Problem, nodes
 from gh_address_cr_github.client import Client, PageSize
 from gh_address_cr_github.queries import CHECKS, COMMIT_CHECKS, MERGE, OPTIONAL, RULES, STACK, Part
 
-_PULLS_IN_A_QUERY = 10
+_LAYERS_IN_A_QUERY = 10
+_PULLS_IN_A_QUERY = 25  # Each may cost some 12,000 of the 500,000 nodes that a query is allowed.
 _TRIES = 3
 _MOST_LISTED_COMMITS = 250
 _SECOND_LOOK_SECONDS = 1
@@ -22,8 +23,9 @@ _DISPENSABLE = frozenset({"branchProtectionRule", "workflowRun", "requestedRevie
 class Pull:
     """A pull request's JSON, as it is gathered."""
 
-    def __init__(self, number: str) -> None:
-        self.number = number
+    def __init__(self, target: Target) -> None:
+        self.repository = target.repository.name  # After a read, its present name.
+        self.number = target.number
         self.node: Node = {}
         self.wanted: dict[Part, str | None] = {}  # With the cursor to go on from.
         self.missing: dict[Part, str] = {}  # Why an optional part could not be read whole.
@@ -60,20 +62,20 @@ class _Moved(Exception):
 
 
 class Reading:
-    """One read of one or more pull requests of a repository. Several must be layers of one stack.
+    """One read of one or more pull requests on one host. Those that *are_layers* of one stack share it.
 
     *lacking* holds the parts that this server does not know, and is added to.
     """
 
-    def __init__(self, client: Client, repository: Repository, lacking: set[Part]) -> None:
-        self.name = repository.name  # Afterwards, its present name.
+    def __init__(self, client: Client, lacking: set[Part], *, are_layers: bool = True) -> None:
+        self._are_layers = are_layers
         self._client = client
         self._lacking = lacking
         self._size = PageSize()
 
-    def pulls(self, numbers: Sequence[str], parts: Sequence[Part], *, look_twice: bool = False) -> list[Pull]:
+    def pulls(self, targets: Sequence[Target], parts: Sequence[Part], *, look_twice: bool = False) -> list[Pull]:
         for _ in range(_TRIES):
-            pulls = [Pull(number) for number in numbers]
+            pulls = list(map(Pull, targets))
             try:
                 self._gather_or_split(pulls, parts)
                 if look_twice:
@@ -117,12 +119,14 @@ class Reading:
     def _gather(self, pulls: list[Pull], parts: Sequence[Part]) -> None:
         for pull in pulls:
             # Layers share their stack, so it is read with the first one only.
-            pull.wanted = {part: None for part in parts if part is not STACK or pull is pulls[0]}
+            has_stack = pull is pulls[0] or not self._are_layers
+            pull.wanted = {part: None for part in parts if part is not STACK or has_stack}
+        most = _LAYERS_IN_A_QUERY if self._are_layers else _PULLS_IN_A_QUERY
         cursors = {pull: Cursors(self._client.server) for pull in pulls}
         while unfinished := [pull for pull in pulls if pull.wanted]:
             for pull in unfinished:
                 self._do_without(pull)
-            batch = unfinished[: max(_PULLS_IN_A_QUERY * self._size.value // 100, 1)]
+            batch = unfinished[: max(most * self._size.value // 100, 1)]
             for pull in batch:
                 if any(pull.wanted.values()):
                     cursors[pull].advance(repr(list(pull.wanted.values())))
@@ -137,47 +141,32 @@ class Reading:
                 pull.wanted[COMMIT_CHECKS] = None
 
     def _fetch(self, pulls: list[Pull]) -> None:
-        answer = self._client.ask(*self._query(pulls), self._size)
+        by_repository = _by_repository(pulls)
+        answer = self._client.ask(*_query(by_repository), self._size)
         asked = (part for part in (STACK, CHECKS) if any(part in pull.wanted for pull in pulls))
         if denied := {part for part in asked if any(_denies(problem, part) for problem in answer.problems)}:
             self._lacking |= denied
             return
-        by_alias = {f"pull{pull.number}": pull for pull in pulls}
+        by_path: dict[tuple[object, ...], Pull] = {
+            (f"repository{n}", f"pull{p.number}"): p for n, group in by_repository.items() for p in group
+        }
         for problem in answer.problems:
-            self._excuse(problem, by_alias)
-        self.name = answer.data["repository"]["nameWithOwner"]
+            self._excuse(problem, by_path)
         self._client.known_viewer = answer.data["viewer"]["login"]
-        for alias, pull in by_alias.items():
-            pull.take(answer.data["repository"][alias])
+        for (root, alias), pull in by_path.items():
+            pull.repository = answer.data[root]["nameWithOwner"]
+            pull.take(answer.data[root][alias])
 
-    def _query(self, pulls: list[Pull]) -> tuple[str, Node]:
-        cursors: Node = {}
-        selections = []
-        for pull in pulls:
-            fields = []
-            for part, cursor in pull.wanted.items():
-                page = "first: $size"
-                if cursor:
-                    cursors[name := f"{part.field}{pull.number}"] = cursor
-                    page += f", after: ${name}"
-                fields.append(part.selection % {"page": page, "number": pull.number})
-            selections.append(
-                f"pull{pull.number}: pullRequest(number: {pull.number}) {{ headRefOid {' '.join(fields)} }}"
-            )
-        selection = " ".join(selections)
-        declared = ", $size: Int!" * ("$size" in selection) + "".join(f", ${name}: String" for name in cursors)
-        return queries.in_repository(selection, declared), queries.names(self.name) | cursors
-
-    def _excuse(self, problem: Problem, pulls: dict[str, Pull]) -> None:
+    def _excuse(self, problem: Problem, pulls: Mapping[tuple[object, ...], Pull]) -> None:
         """Note an error that lies in an optional part, and raise any other."""
         if not _DISPENSABLE.isdisjoint(problem.path):
             return
-        root, alias, field = (*problem.path, None, None, None)[:3]
-        part = next((part for part in OPTIONAL if part.field == field), None)
-        if root != "repository" or alias not in pulls or part is None:
+        pull = pulls.get(problem.path[:2])
+        part = next((part for part in OPTIONAL if (part.field,) == problem.path[2:3]), None)
+        if pull is None or part is None:
             raise self._client.refusal(problem)
         part = RULES if RULES.field in problem.path else part  # A stack holds its trunk's rules.
-        pulls[str(alias)].missing.setdefault(part, problem.message)
+        pull.missing.setdefault(part, problem.message)
 
     def _finish(self, pull: Pull) -> None:
         """Fetch what the combined query cannot hold."""
@@ -192,7 +181,7 @@ class Reading:
                 self._remaining_comments(review, "PullRequestReview")
         pull.commits = [row["commit"]["oid"] for row in nodes(pull.node["commits"])]
         if len(pull.commits) == _MOST_LISTED_COMMITS:
-            path = f"/repos/{self.name}/compare/{pull.node['baseRefOid']}...{pull.node['headRefOid']}"
+            path = f"/repos/{pull.repository}/compare/{pull.node['baseRefOid']}...{pull.node['headRefOid']}"
             pull.commits = [commit["sha"] for commit in self._client.pages(path, key="commits")]
 
     def _remaining_comments(self, owner: Node, kind: str) -> None:
@@ -215,6 +204,40 @@ def dig(node: Any, *path: str | int) -> Node | None:
     for step in path:
         node = node[step] if node and (isinstance(step, int) or step in node) else None
     return node or None
+
+
+def _by_repository(pulls: Sequence[Pull]) -> dict[str, list[Pull]]:
+    """By the suffix of each repository's alias and variables. The first has none."""
+    groups: dict[str, list[Pull]] = {}
+    for pull in pulls:
+        groups.setdefault(pull.repository, []).append(pull)
+    return {str(place or ""): group for place, group in enumerate(groups.values())}
+
+
+def _query(by_repository: Mapping[str, Sequence[Pull]]) -> tuple[str, Node]:
+    names: Node = {}
+    cursors: Node = {}
+    selection = "viewer { login }"
+    for suffix, pulls in by_repository.items():
+        names |= {key + suffix: value for key, value in queries.names(pulls[0].repository).items()}
+        inside = " ".join(_pull_selection(pull, suffix, cursors) for pull in pulls)
+        alias = suffix and f"repository{suffix}: "
+        selection += f" {alias}repository(owner: $owner{suffix}, name: $name{suffix}) {{ nameWithOwner {inside} }}"
+    declared = [f"${name}: String!" for name in names] + ["$size: Int!"] * ("$size" in selection)
+    declared += (f"${name}: String" for name in cursors)
+    return f"query({', '.join(declared)}) {{ {selection} }}", names | cursors
+
+
+def _pull_selection(pull: Pull, suffix: str, cursors: Node) -> str:
+    """It adds the variables that it needs to *cursors*."""
+    fields = []
+    for part, cursor in pull.wanted.items():
+        page = "first: $size"
+        if cursor:
+            cursors[name := f"{part.field}{pull.number}_{suffix}"] = cursor
+            page += f", after: ${name}"
+        fields.append(part.selection % {"page": page, "number": pull.number})
+    return f"pull{pull.number}: pullRequest(number: {pull.number}) {{ headRefOid {' '.join(fields)} }}"
 
 
 def _rows(node: Node, part: Part) -> Node | None:

@@ -1,0 +1,109 @@
+"""How a `wait` ended: what is new, what is still awaited, and the next step."""
+
+from collections.abc import Iterator
+
+from gh_address_cr.agents.leasing import free_step
+from gh_address_cr.model.reasons import Move
+from gh_address_cr.output import wire
+from gh_address_cr.output.shown import Shown
+from gh_address_cr.output.summary import primary_action
+from gh_address_cr.policy.gate import evaluate
+from gh_address_cr.policy.next_step import Step
+from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.verdict import Blocker, GateVerdict
+from gh_address_cr.policy.waiting import Ending, remarks
+from gh_address_cr.prove.waiting import Waited
+from gh_address_cr.session.session import Session
+from gh_address_cr.support.errors import BLOCKED, WAITING
+lazy from gh_address_cr.output.screen import blocker_line, cards, step_lines
+
+# Each ending's status, reason code, exit code and words.
+ENDINGS = {
+    Ending.OURS: ("ACTION_REQUIRED", "WAIT_OUR_MOVE", BLOCKED, "the move is ours"),
+    Ending.CLEAR: ("READY", "WAIT_OVER", 0, "nothing is left to wait for"),
+    Ending.MERGED: ("MERGED", "WAIT_MERGED", 0, "it is merged"),
+    Ending.TIMED_OUT: ("WAITING", "WAIT_TIMED_OUT", WAITING, "the time is up"),
+}
+_MOST_LINES = 20
+
+
+def render_wait(session: Session, waited: Waited) -> Shown:
+    view, head = waited.view, waited.view.snapshot.change.head
+    status, reason_code, exit_code, words = ENDINGS[waited.ending]
+    verdict = evaluate(view.items, view.snapshot, view.state, waited.request.demands)
+    step, standing = _step(waited, verdict), _standing(waited, verdict)
+    notes = list(_notes(waited, len(standing) - _MOST_LINES))
+    standing = standing[:_MOST_LINES]
+    lists = {
+        "threads": [wire.item_row(item, view.target, view.state, lean=False) for item in waited.new if item.thread],
+        "items": [wire.item_row(item, view.target, view.state, lean=False) for item in waited.new if not item.thread],
+        "left": waited.left,
+        "awaited": [wire.awaited_row(blocker) for blocker in standing],
+        "notes": notes,
+    }
+    document = {
+        "status": status,
+        "reason_code": reason_code,
+        "exit_code": exit_code,
+        "next_action": " ".join(filter(None, (step.why, step.command and f"Run: {step.command}"))),
+        **wire.names(view.target),
+        "head_sha": head,
+        "mergeable": verdict.mergeable,
+        "whose_move": _move(waited, verdict),
+        "primary_action": primary_action(step, view),
+        **{name: value for name, value in lists.items() if value},
+    }
+
+    def text() -> str:
+        merge = ", and it can merge" if verdict.mergeable and waited.ending is Ending.CLEAR else ""
+        new = [*cards(session, view, waited.new), ""] if waited.new else []
+        lines = (f"{view.target} at {head[:7]}: {words}{merge}.", *new, *map(blocker_line, standing), *notes)
+        return "\n".join((*lines, *step_lines(step, waited.new)))
+
+    return Shown(document, text, exit_code)
+
+
+def _move(waited: Waited, verdict: GateVerdict) -> Move | None:
+    """Unlike the gate, `wait` also minds checks that are not required."""
+    if waited.ending is Ending.OURS:
+        return Move.OURS
+    return next((blocker.move for blocker in waited.awaited), verdict.move)
+
+
+def _step(waited: Waited, verdict: GateVerdict) -> Step:
+    request, target = waited.request, waited.view.target
+    flags = ["--ignore-checks"] if request.ignore_checks else []
+    if waited.left:
+        return Step("resolve", f"{waited.left} more are new.", command(target, "address", "--human", *flags))
+    step = free_step(waited.view, verdict)
+    if waited.ending is Ending.TIMED_OUT or (waited.awaited and step.kind in ("wait", "run_final_gate")):
+        flags += ["--for people"] if request.for_people else []
+        return Step("wait", "The rest is still awaited.", command(target, "wait", *flags))
+    return step
+
+
+def _standing(waited: Waited, verdict: GateVerdict) -> list[Blocker]:
+    """What is in the way besides the new items. Feedback that was shown before is only counted, by the next step."""
+    new = {item.id for item in waited.new}
+    ours = (b for b in verdict.blockers if b.move is Move.OURS and (not b.item or b.item.problem))
+    known = (blocker for blocker in ours if not blocker.item or (blocker.item.alias and blocker.item.id not in new))
+    people = (blocker for blocker in (*verdict.blockers, *verdict.awaited) if blocker.move is Move.PERSON)
+    # The one next step has the command.
+    others = (
+        Blocker(b.reasons, str(b), None if b.item or b.move is Move.MACHINE else b.command, move=b.move)
+        for b in (*waited.awaited, *people)
+    )
+    return [*known, *dict.fromkeys(others)]
+
+
+def _notes(waited: Waited, unlisted: int) -> Iterator[str]:
+    view, new = waited.view, {item.id for item in waited.new}
+    if unlisted > 0:
+        yield f"{unlisted} more are awaited."
+    red = (item for item in view.items if item.check and item.advisory and item.alias and not item.answer)
+    if not waited.request.ignore_checks and (names := [item.name for item in red if item.id not in new]):
+        yield f"These checks are still red, but not required: {', '.join(names)}."
+    yield from view.snapshot.notes
+    yield from remarks(view.snapshot, waited.request)
+    if waited.fault:
+        yield f"This may be out of date, since the last look failed: {waited.fault}"

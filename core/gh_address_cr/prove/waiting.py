@@ -1,0 +1,132 @@
+"""Waits until the move is ours, or until nothing is left to wait for. It holds no lock."""
+
+import math
+import time
+from collections.abc import Collection, Sequence
+
+import attrs
+
+from gh_address_cr.model.items import Item
+from gh_address_cr.policy.next_step import by_urgency
+from gh_address_cr.policy.verdict import Blocker
+from gh_address_cr.policy.waiting import Ending, Outlook, WaitRequest, news, outlook, pauses
+from gh_address_cr.prove.polling import Poller
+from gh_address_cr.session.explaining import explained
+from gh_address_cr.session.recording import use_case
+from gh_address_cr.session.session import Session, View
+from gh_address_cr.support.children import stop_if_cancelled
+from gh_address_cr.support.deadline import deadline
+from gh_address_cr.support.errors import WAITING, Failure, FailureKind, bad_input
+
+_PASSING = (FailureKind.UNREACHABLE, FailureKind.UNAVAILABLE, FailureKind.RATE_LIMITED, FailureKind.BUSY)
+_LAST_LOOK_SECONDS = 20  # For a look that begins as the time runs out.
+_NAP_SECONDS = 0.2
+_MOST_BYTES = 20_000
+_ROW_BYTES, _LOG_BYTES = 700, 4000
+
+
+@attrs.frozen(kw_only=True)
+class Waited:
+    request: WaitRequest
+    ending: Ending
+    view: View  # From the last look that succeeded.
+    new: tuple[Item, ...] = ()  # These now count as shown.
+    left: int = 0  # New items for which there was no room.
+    awaited: tuple[Blocker, ...] = ()
+    fault: Failure | None = None  # Why the very last look failed.
+
+
+@use_case("wait")
+def wait(session: Session, request: WaitRequest | None = None) -> Waited:
+    """Poll until there is something for us or nothing to wait for. `cancelled_when` ends it early."""
+    request = request or WaitRequest()
+    if not 0 <= request.timeout < math.inf:
+        raise bad_input("INVALID_ARGUMENTS", f"The timeout is {request.timeout}.", "Give 0 or more seconds.")
+    watch, ends_at, said = _Watch(session, request), time.monotonic() + request.timeout, ""
+    for pause in pauses():
+        with deadline(max(ends_at - time.monotonic(), 0) + _LAST_LOOK_SECONDS):
+            watch.look()
+        if watch.has_ended or (left := ends_at - time.monotonic()) <= 0:
+            break
+        if said != (said := watch.progress):
+            session.app.context.notify(said)
+        _sleep(min(pause, left))
+    return watch.result()
+
+
+class _Watch:
+    def __init__(self, session: Session, request: WaitRequest) -> None:
+        self._session = session
+        self._request = request
+        self._poller = Poller(session)
+        self._view: View | None = None
+        self._outlook = Outlook(None)
+        self._fault: Failure | None = None
+        self._at_first: Collection[str] | None = None
+
+    @property
+    def has_ended(self) -> bool:
+        return self._outlook.ending is not None
+
+    @property
+    def progress(self) -> str:
+        if self._fault:
+            return f"Trying again: {self._fault.message}"
+        first, *rest = self._outlook.awaited
+        return f"Waiting: {first}" + (f" {len(rest)} more are awaited." if rest else "")
+
+    def look(self) -> None:
+        try:
+            view = self._poller.look()
+            if self._judge(view).ending and not self._poller.is_fresh:
+                view = self._poller.look(whole=True)
+            if self._judge(view).ending is Ending.CLEAR and not self._request.ignore_checks:
+                view = self._poller.recall_checks(view)
+        except Failure as failure:
+            if failure.kind not in _PASSING:
+                raise
+            self._fault = failure
+        else:
+            self._view, self._outlook, self._fault = view, self._judge(view), None
+
+    def result(self) -> Waited:
+        if not (view := self._view):
+            assert self._fault
+            raise self._fault.but(exit_code=WAITING, status="WAITING") from self._fault
+        new = news(view.items, view.state, self._request)
+        if listed := _fitting(new):
+            view = explained(self._session, self._session.show(view, listed), listed)
+        return Waited(
+            request=self._request,
+            ending=self._outlook.ending or Ending.TIMED_OUT,
+            view=view,
+            new=tuple(view.by_id[item.id] for item in listed),
+            left=len(new) - len(listed),
+            awaited=self._outlook.awaited,
+            fault=self._fault,
+        )
+
+    def _judge(self, view: View) -> Outlook:
+        if self._at_first is None:
+            self._at_first = set(view.by_id)
+        return outlook(view.items, view.snapshot, view.state, self._request, self._at_first)
+
+
+def _fitting(items: Sequence[Item]) -> list[Item]:
+    """As many as an agent's host would let through, what blocks first."""
+    fitting: list[Item] = []
+    size = 0
+    for item in sorted(items, key=lambda item: (item.advisory, by_urgency(item))):
+        text = len(item.text.encode()) * min(len(item.comments) or 1, 2)  # JSON has a conversation twice.
+        size += _ROW_BYTES + text + (_LOG_BYTES if item.check else 0)
+        if fitting and size > _MOST_BYTES:
+            break
+        fitting.append(item)
+    return fitting
+
+
+def _sleep(seconds: float) -> None:
+    wakes_at = time.monotonic() + seconds
+    while (left := wakes_at - time.monotonic()) > 0:
+        stop_if_cancelled()
+        time.sleep(min(left, _NAP_SECONDS))
