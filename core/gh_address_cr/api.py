@@ -75,6 +75,7 @@ lazy from gh_address_cr.plugins.providers import (
     ListsChanges,
     ListsOwnIssues,
     Provider,
+    ReadsSettings,
     ReadsSource,
     ReadsStacks,
 )
@@ -109,8 +110,8 @@ lazy from gh_address_cr.prove.inbox import Inbox, inbox
 lazy from gh_address_cr.prove.proving import GateReport, GateRequest, demands_from, final_gate, gate, gate_stack
 lazy from gh_address_cr.prove.verifying import Claim, Verification, read_claim, verify
 lazy from gh_address_cr.prove.waiting import Waited, wait
-lazy from gh_address_cr.publish.outbox import choose_sink, deliver
-lazy from gh_address_cr.publish.publishing import Held, Publication, answer, publish
+lazy from gh_address_cr.publish.outbox import Held, choose_sink, deliver
+lazy from gh_address_cr.publish.publishing import Publication, answer, publish
 lazy from gh_address_cr.review.reviewing import review
 lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.listing import address
@@ -233,6 +234,7 @@ __all__ = [
     "Reading",
     "ReadsHistory",
     "ReadsIssues",
+    "ReadsSettings",
     "ReadsSource",
     "ReadsStacks",
     "Reason",

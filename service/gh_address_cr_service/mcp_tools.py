@@ -63,15 +63,16 @@ class Address(SessionTool):
 
 class Answer(SessionTool):
     """Decide on feedback that `address` listed, and publish the replies as one review. Push a fix before you answer
-    it. This runs no command: run the tests yourself, and name them in `validations`."""
+    it. With no `validations`, a fix is verified by the `run` command of the repository's .gh-address-cr.toml. If
+    there is none, run the tests yourself, and name them."""
 
     name = "answer"
     hints = POSTS_ONCE
 
     answers: list[str] | str = Field(
         min_length=1,
-        description="Lines such as `T1,T2 fix: What changed.` The words are fix, trivial, reject, clarify, defer, ask"
-        " and ack. Indented lines continue an answer.",
+        description="Lines such as `T1,T2 fix: What changed.` The words are fix, trivial, reject, clarify, defer,"
+        " track (files an issue), ask and ack. Indented lines continue an answer.",
     )
     validations: list[str] = Field([], description="What you ran for the fixes, each as `COMMAND=passed`.")
     commits: list[str] = Field([], description="Cite these commits, not those that are found.")

@@ -59,8 +59,9 @@ def add_to_item(session: Session, fix: Proposal, run: Run | None, url: str, logi
     if validates:
         require("MISSING_FIX_REPLY_COMMIT_HASH", commit=fix.commits)
         require("MISSING_FILES", files=fix.files)
-        require("MISSING_VALIDATION_COMMANDS", validation=fix.validations or run)
     view = session.read()
+    if validates:
+        require("MISSING_VALIDATION_COMMANDS", validation=fix.validations or run or view.snapshot.settings.run)
     item = _find_item(view, fix.item)
     reply = _find_reply(view, item, url, login) if url else None
     evidence = _add_validation(session, view, item, fix, run) if validates else None
@@ -89,7 +90,7 @@ def _find_reply(view: View, item: Item, url: str, login: str | None) -> Comment:
         failure = bad_input("REPLY_AUTHOR_MISMATCH", message, "Name its author with --author-login, or post one.")
     else:
         return reply
-    raise failure.but(command=answer_command(view.target, [item]))
+    raise failure.but(command=answer_command(view.snapshot, [item]))
 
 
 def _add_validation(session: Session, view: View, item: Item, fix: Proposal, run: Run | None) -> Evidence:

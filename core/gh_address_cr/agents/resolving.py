@@ -52,7 +52,7 @@ class Order:
             now=self.now,
             publish=self.publish or self.closed or self.sink is not None,
             sink=self.sink,
-            run=Run(self.runs, self.run_timeout) if self.runs else None,
+            run=Run(self.runs, self.run_timeout),
             partly=not (self.item or self.batch),
         )
 
@@ -84,11 +84,16 @@ def resolve(session: Session, order: Order, batch: BatchActionResponse | None) -
     return _resolve_item(session, order) if order.item else _resolve_files(session, order)
 
 
+def _require_validation(session: Session, order: Order) -> None:
+    given = order.validations or order.runs
+    require("MISSING_VALIDATION_COMMANDS", validation=given or session.read().snapshot.settings.run)
+
+
 def _resolve_item(session: Session, order: Order) -> Settled:
     if order.is_fix:
         require("MISSING_RESOLVE_ARGS", commit=order.commit, summary=order.summary, why=order.why)
         require("MISSING_FILES", files=order.files)
-        require("MISSING_VALIDATION_COMMANDS", validation=order.validations or order.runs)
+        _require_validation(session, order)
     elif order.disposition != "ack":
         require("MISSING_RESOLVE_ARGS", why=order.why)
     proposal = _proposal(order)
@@ -98,7 +103,7 @@ def _resolve_item(session: Session, order: Order) -> Settled:
 def _resolve_files(session: Session, order: Order) -> Settled:
     if order.is_fix:
         require("MISSING_FIX_REPLY_COMMIT_HASH", commit=order.commit)
-        require("MISSING_VALIDATION_COMMANDS", validation=order.validations or order.runs)
+        _require_validation(session, order)
     else:
         require("MISSING_FILES", files=order.files)
         require("MISSING_HOMOGENEOUS_REASON", why=order.why)

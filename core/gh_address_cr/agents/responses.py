@@ -175,7 +175,7 @@ def _fix(view: View, lease: Lease, evidence: FixEvidence, note: str) -> Proposal
     proposal, item = fix_proposal(lease.item, evidence, note, lease.agent), view.by_id.get(lease.item)
     needed = {
         "files": proposal.files,
-        "validation_commands": proposal.validations,
+        "validation_commands": proposal.validations or view.snapshot.settings.run,
         "fix_reply": evidence.fix_reply or not (item and item.thread),
     }
     if gap := next((field for field, value in needed.items() if not value), None):

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import attrs
 
-from gh_address_cr.answer.deciding import Accepted, accept, deciding
+from gh_address_cr.answer.deciding import Accepted, accept, deciding, needs_default_run
 from gh_address_cr.answer.validation import Run
 from gh_address_cr.model.decisions import Decision, Proposal
 from gh_address_cr.plugins.sinks import SendsReplies
@@ -22,7 +22,7 @@ class Terms:
     now: datetime
     publish: bool = False
     sink: str | None = None
-    run: Run | None = None
+    run: Run = attrs.Factory(Run)
     partly: bool = False  # Accept the proposals that hold, although others do not.
 
 
@@ -42,15 +42,15 @@ def settle(session: Session, plan: Plan, terms: Terms) -> Settled:
     """Accept the proposals that *plan* makes of a fresh view."""
     if terms.publish:
         choose_sink(session, terms.sink, SendsReplies)
-    if terms.run:
-        with deciding(session, plan(session.read()), terms.run, publishing=terms.publish, when=terms.now) as (
-            _,
-            accepted,
-        ):
-            return _finish(session, accepted, {}, terms)
-    with session.exclusive():
-        view = session.read()
-        return _finish(session, *_accept(session, view, plan(view), terms), terms)
+    if terms.run.commands:
+        proposals = plan(session.read())
+    else:
+        with session.exclusive():
+            view = session.read()
+            if not needs_default_run(view, proposals := plan(view)):
+                return _finish(session, *_accept(session, view, proposals, terms), terms)
+    with deciding(session, proposals, terms.run, publishing=terms.publish, when=terms.now) as (_, accepted):
+        return _finish(session, accepted, {}, terms)
 
 
 def _accept(

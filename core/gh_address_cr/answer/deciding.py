@@ -50,17 +50,29 @@ def deciding(
     session: Session, proposals: Sequence[Proposal], run: Run | None, *, publishing: bool, when: datetime | None = None
 ) -> Iterator[tuple[View, Accepted]]:
     """Decide, and keep the session's lock for the block, which may go on with the same read."""
-    ran: tuple[Validation, ...] = ()
-    # A run can take half an hour: check everything first, and hold no lock meanwhile.
-    if run and any(proposal.word in FIXES for proposal in proposals):
+    run = run or Run()
+    if run.commands and any(proposal.word in FIXES for proposal in proposals):
         view = session.read()
-        if any(decision.evidence for decision in _prepare(session, view, proposals, publishing, runs=True).decisions):
-            ran = run_validations(run, session.app.context.checkout, view.snapshot)
+    else:
+        with session.exclusive():
+            view = session.read()
+            if not needs_default_run(view, proposals):
+                yield view, accept(session, view, proposals, publishing=publishing, when=when)
+                return
+    # A run can take half an hour: check everything first, and hold no lock meanwhile.
+    ran: tuple[Validation, ...] = ()
+    if any(decision.evidence for decision in _prepare(session, view, proposals, publishing, runs=True).decisions):
+        ran = run_validations(run.or_default(view.snapshot), session.app.context.checkout, view.snapshot)
     with session.exclusive():
         view = session.read()
         _check_head(ran, view)
         proposals = [attrs.evolve(p, validations=ran + p.validations) if p.word in FIXES else p for p in proposals]
         yield view, accept(session, view, proposals, publishing=publishing, when=when)
+
+
+def needs_default_run(view: View, proposals: Sequence[Proposal]) -> bool:
+    """Whether a fix has no validation, and the repository's settings give one."""
+    return bool(view.snapshot.settings.run) and any(p.word in FIXES and not p.validations for p in proposals)
 
 
 def accept(
@@ -99,10 +111,14 @@ def revalidate(
     session: Session, validations: Sequence[Validation] = (), *, run: Run | None = None, items: Sequence[str] = ()
 ) -> list[Item]:
     """Give settled fixes, or only *items*, one fresh validation at this head. It posts nothing."""
-    if not validations and not run:
-        remedy = "Add `--run CMD` or `--validation CMD=passed`."
-        raise bad_input("MISSING_VALIDATION_COMMANDS", "No validation was given.", remedy)
-    ran = run_validations(run, session.app.context.checkout, session.read().snapshot) if run else ()
+    run = run or Run()
+    ran: tuple[Validation, ...] = ()
+    if run.commands or not validations:
+        snapshot = session.read().snapshot
+        if not (run := run.or_default(snapshot)).commands:
+            remedy = "Add `--run CMD` or `--validation CMD=passed`."
+            raise bad_input("MISSING_VALIDATION_COMMANDS", "No validation was given.", remedy)
+        ran = run_validations(run, session.app.context.checkout, snapshot)
     with session.exclusive():
         view = session.read()
         _check_head(ran, view)

@@ -22,10 +22,14 @@ _RESULT = re.compile(r"\s*([a-z]+)\.?\s*(?:@\s*(\d+(?:\.\d+)?)\s*(ms|s)|@\S*)?\s
 
 @attrs.frozen
 class Run:
-    """Commands for us to run at the pull request's head."""
+    """Commands for us to run at the pull request's head. With none, it is only a limit for the repository's `run`."""
 
-    commands: tuple[str, ...]
+    commands: tuple[str, ...] = ()
     timeout: float = RUN_SECONDS
+
+    def or_default(self, snapshot: Snapshot) -> Run:
+        default = snapshot.settings.run
+        return attrs.evolve(self, commands=(default,)) if default and not self.commands else self
 
 
 def parse_validation(text: str) -> Validation:
@@ -70,7 +74,7 @@ def _at_head(checkout: Checkout | None, snapshot: Snapshot) -> Checkout:
         layer = wrong_layer(snapshot, checkout.branch()) if checkout else ""
         raise Failure(
             "CHECKOUT_NOT_AT_HEAD",
-            f"--run needs a checkout at the head of {change.target}, {change.head[:7]}.",
+            f"Running the validation needs a checkout at the head of {change.target}, {change.head[:7]}.",
             layer or f"Push your commits, or check out and update {change.head_ref}.",
             kind=FailureKind.NOT_ACCEPTED,
             waiting_on="checkout",

@@ -259,9 +259,8 @@ class Snapshot:
     merge: MergeState | None = None  # None where the forge has nothing to say on it.
     stack: Stack | None = None
     can_resolve: bool = True
-    review_requests: tuple[str, ...] = ()  # The logins that are asked for a review, and have not given it yet.
     settings_file: bytes | None = None  # `SETTINGS_FILE` at the tip of the base branch, or of a stack's trunk.
-    settings: Settings = Settings()  # A provider leaves it alone: the core turns `settings_file` into it.
+    settings: Settings = attrs.Factory(Settings)  # The core turns `settings_file` into it.
     requested_reviewers: tuple[str, ...] = ()  # The people and bots whose review is asked for and has not come.
     reactions: tuple[Reaction, ...] = ()  # On the description, and on the newest comments of the conversation.
     machines: Machines = attrs.Factory(Machines)  # Set by the core.

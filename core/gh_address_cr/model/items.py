@@ -138,8 +138,15 @@ class Item:
         is_out = self.answer.posted_at or self.answer.finished
         return tuple(c for c in self.comments if not c.markers and (c.id if is_out else wording(c)) not in covered)
 
-    def awaits_resolving(self, snapshot: Snapshot) -> bool:
+    def is_unresolved(self, snapshot: Snapshot) -> bool:
         return self.thread is not None and snapshot.can_resolve and not self.thread.resolved
+
+    def awaits_resolving(self, snapshot: Snapshot) -> bool:
+        """Whether its thread is ours to resolve. Where the settings leave it to its reviewer, our answer settles it."""
+        if not (self.thread and self.is_unresolved(snapshot)):
+            return False
+        first, whose = self.thread.comments[0], snapshot.settings.resolve
+        return whose == "all" or (whose == "bots" and (first.by_bot or bool(first.markers)))
 
 
 def wording(comment: Comment) -> str:

@@ -107,7 +107,7 @@ def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
         ],
         "artifact_path": str(proof.path),
         "audit_summary_sha256": proof.sha256,
-        "commands": wire.templates(view.target, gate=True),
+        "commands": wire.templates(view.target, gate=True, settings=view.snapshot.settings),
         **wire.stack_fields(view.snapshot),
         "completion_summary_line": line,
         "completion_summary": {"line": line, "markdown": f"`{line}`"},

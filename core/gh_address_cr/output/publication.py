@@ -40,7 +40,7 @@ def publication_document(publication: Publication) -> Json:
         return document
     advice = " ".join(f"{row.get('alias') or row['item_id']} was held back. {row['why']}" for row in held)
     unanswered = [each.item for each in publication.held if not each.item.check]
-    again = answer_command(view.target, unanswered) if unanswered else None
+    again = answer_command(view.snapshot, unanswered) if unanswered else None
     return document | {
         "status": "PUBLISH_BLOCKED",
         "reason_code": held[0]["reason_code"],
@@ -50,7 +50,7 @@ def publication_document(publication: Publication) -> Json:
         "held": held,
         "next_action": f"{advice} {document['next_action']}",
         "remediation": {"summary": advice, "command": again},
-        "commands": wire.templates(view.target, ("address", "answer", "publish")),
+        "commands": wire.templates(view.target, ("address", "answer", "publish"), settings=view.snapshot.settings),
     }
 
 

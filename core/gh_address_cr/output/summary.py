@@ -90,7 +90,7 @@ def render_summary(
         "counts": summary_counts(verdict),
         "primary_action": primary_action(step, view),
         "context": _context(view, step.item or first, layout.lean),
-        "commands": wire.templates(view.target, wanted if layout.lean else ()),
+        "commands": wire.templates(view.target, wanted if layout.lean else (), settings=view.snapshot.settings),
         **wire.stack_fields(view.snapshot),
         **(extra or {}),
     }
@@ -167,7 +167,7 @@ def _address_request(view: View) -> str:
     claimable = [row["item_id"] for row in rows if row["state"] in ("open", "stale")]
     skeleton = wire.batch_skeleton("", ({"item_id": item} for item in claimable))
     request = {"threads": rows, "claimable_item_ids": claimable, "batch_response_skeleton": skeleton}
-    request |= wire.names(view.target) | {"commands": wire.templates(view.target)}
+    request |= wire.names(view.target) | {"commands": wire.templates(view.target, settings=view.snapshot.settings)}
     return json_text(request)
 
 

@@ -11,8 +11,9 @@ from gh_address_cr.model.forge import Layer, Snapshot, Target
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import without_markers
 from gh_address_cr.model.reasons import Reason
+from gh_address_cr.model.settings import Settings
 from gh_address_cr.policy.stacks import fingerprint
-from gh_address_cr.policy.suggest import command
+from gh_address_cr.policy.suggest import command, run_flag
 from gh_address_cr.policy.verdict import Blocker
 
 Json = dict[str, Any]
@@ -22,7 +23,7 @@ EVIDENCE_REASONS = (Reason.STALE_EVIDENCE, Reason.UNBOUND_EVIDENCE, Reason.UNVER
 _FIX = "--commit <sha> --files <paths> --summary '<what changed>' --why '<why>' --validation '<command>=passed'"
 _TEMPLATES = {
     "address": ("address", "--lean"),
-    "answer": ("answer", "-m '<alias> fix: <what changed>' --run '<test command>'"),
+    "answer": ("answer", "-m '<alias> fix: <what changed>'"),
     "review_auto_simple": ("review", "--auto-simple"),
     "threads": ("threads",),
     "classify": ("agent classify", "<item_id> --classification fix --note '<note>'"),
@@ -51,9 +52,12 @@ def names(target: Target | None) -> Json:
     return {"repo": target and target.repository.name, "pr_number": target and target.number}
 
 
-def templates(target: Target | None, keys: Sequence[str] = (), *, gate: bool = False) -> dict[str, str]:
+def templates(
+    target: Target | None, keys: Sequence[str] = (), *, gate: bool = False, settings: Settings | None = None
+) -> dict[str, str]:
     """Command templates: those with these *keys*, or all."""
     known: dict[str, tuple[str, ...]] = {**_TEMPLATES, **(_GATE_TEMPLATES if gate else {})}
+    known["answer"] += run_flag(settings)
     return {key: command(target, *known[key]) for key in keys or known}
 
 

@@ -69,6 +69,12 @@ class Diagnoses(Protocol):
 
 
 @runtime_checkable
+class ReadsSettings(Protocol):
+    def default_settings_file(self, repository: Repository) -> bytes | None:
+        """`SETTINGS_FILE` on the default branch, for `doctor`. A pull request's comes with its snapshot."""
+
+
+@runtime_checkable
 class FilesIssues(Protocol):
     def find_issues(self, repository: Repository, text: str) -> Sequence[tuple[str, str, str | None]]:
         """The number, URL and closing time of each issue whose body holds *text*."""

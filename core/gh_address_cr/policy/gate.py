@@ -19,6 +19,8 @@ from gh_address_cr.policy.verdict import Blocker, Demands, GateVerdict
 
 def evaluate(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> GateVerdict:
     """Our moves always block. A machine's do unless pending is allowed, and a person's only on demand."""
+    if snapshot.settings.require_verified:
+        demands = attrs.evolve(demands, verified=True)
     items = list(as_demanded(items, demands))
     change, can_merge = snapshot.change, mergeable(items, snapshot)
     blockers = [
@@ -107,11 +109,11 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     # An answer covers only what a listing has shown.
     unlisted = (item.alias or item.unseen or item.reopened) and state.shown.get(item.id, ()) != item.coverage
     move = Move.PERSON if item.standing is Standing.ASKED else Move.OURS
-    return Blocker(tuple(reasons), problem, listing if unlisted else answer_command(target, [item]), item, move=move)
+    return Blocker(tuple(reasons), problem, listing if unlisted else answer_command(snapshot, [item]), item, move=move)
 
 
 def _evidence(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> Iterator[Blocker]:
-    binding, again = current_binding(snapshot), revalidate_command(snapshot.change.target)
+    binding, again = current_binding(snapshot), revalidate_command(snapshot)
     fixes = list(settled_fixes(items))
     if fixes and (problem := stack_problem(snapshot, needed=state.stacked)):
         yield Blocker((Reason.STACK_UNREADABLE,), str(problem))

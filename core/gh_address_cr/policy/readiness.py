@@ -78,7 +78,7 @@ def _holds(items: Sequence[Item], snapshot: Snapshot, demands: Demands) -> Itera
     unanswered = {item.author for item in items if item.blocks}
     if answered := [author or "ghost" for author in requesting_changes(snapshot) if author not in unanswered]:
         yield f"The request for changes by {', '.join(answered)} stands until they approve, or it is dismissed."
-    if left := [item.name for item in items if item.standing is Standing.SETTLED and item.awaits_resolving(snapshot)]:
+    if left := [item.name for item in items if item.standing is Standing.SETTLED and item.is_unresolved(snapshot)]:
         yield f"These are answered, and left for their reviewers to resolve: {', '.join(left)}."
     for check in judged_checks(snapshot, demands):
         if check.state == "pending" and check.manual:
@@ -98,7 +98,7 @@ def _has_known_cause(items: Sequence[Item], snapshot: Snapshot) -> bool:
         or (snapshot.merge and snapshot.merge.needs_approval)
         or requesting_changes(snapshot)
         or _checks_hold_merge(snapshot)
-        or any(item.awaits_resolving(snapshot) for item in items)
+        or any(item.is_unresolved(snapshot) for item in items)
     )
 
 

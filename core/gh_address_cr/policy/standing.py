@@ -126,7 +126,7 @@ def _thread_by_forge(item: Item, responses: Sequence[Response], snapshot: Snapsh
     followed_up = any(not comment.markers for comment in since)
     last_word = item.marker.kind if item.marker and not followed_up else None
     if not item.thread.resolved:
-        settled = last_word == "answer" and not snapshot.can_resolve
+        settled = last_word == "answer" and not item.awaits_resolving(snapshot)
         standing = Standing.SETTLED if settled else Standing.ASKED if last_word == "ask" else Standing.OPEN
         return attrs.evolve(item, standing=standing)
     if not item.reply:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.forge import Snapshot, Target
 from gh_address_cr.model.items import Item
+from gh_address_cr.model.settings import Settings
 
 _joined = lru_cache(shlex.join)
 
@@ -16,13 +17,17 @@ def command(target: Target | None, name: str, *rest: str) -> str:
     return " ".join((PROGRAM, name, _joined(target.words) if target else "<owner/repo> <pr_number>", *rest))
 
 
-def answer_command(target: Target, items: Sequence[Item]) -> str:
+def answer_command(snapshot: Snapshot, items: Sequence[Item]) -> str:
     lines = (f"-m {shlex.quote(f'{item.name} fix: <what changed>')}" for item in items)
-    return command(target, "answer", *lines, "--run '<test command>'")
+    return command(snapshot.change.target, "answer", *lines, *run_flag(snapshot.settings))
 
 
-def revalidate_command(target: Target) -> str:
-    return command(target, "revalidate", "--run '<test command>'")
+def revalidate_command(snapshot: Snapshot) -> str:
+    return command(snapshot.change.target, "revalidate", *run_flag(snapshot.settings))
+
+
+def run_flag(settings: Settings | None) -> tuple[str, ...]:
+    return () if settings and settings.run else ("--run '<test command>'",)
 
 
 def update_command(remote: str, branch: str) -> str:

@@ -77,7 +77,8 @@ def judge_snapshot(session: Session, snapshot: Snapshot, demands: Demands) -> Ga
     phase("gate")
     session.ledger.catch_up()
     view = session.take(snapshot)
-    return GateResult(session, view, evaluate(view.items, view.snapshot, view.state, demands), demands)
+    verdict = evaluate(view.items, view.snapshot, view.state, demands)
+    return GateResult(session, view, verdict, verdict.demands)
 
 
 def _read(session: Session) -> Snapshot:

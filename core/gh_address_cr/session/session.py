@@ -23,6 +23,7 @@ from gh_address_cr.policy.standing import judge
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.unread import mark_read, mark_unacked
 from gh_address_cr.session.app import App
+from gh_address_cr.session.settings import with_settings
 from gh_address_cr.session.targets import find_target
 from gh_address_cr.session.upkeep import Upkeep
 from gh_address_cr.support.activity import phase
@@ -118,6 +119,7 @@ class Session:
         """Use a read that was made elsewhere."""
         if not self.dry and (name := self._index.follow(self.target, snapshot.change)) != self.log_name:
             self._open(name)
+        snapshot = with_settings(snapshot, self.provider, self.app.context.checkout)
         if needs_changed_files(snapshot, self.app.readers):
             snapshot = attrs.evolve(snapshot, files=self.provider.read(self.target, files=True).files)
         if snapshot.change.state == "open":

@@ -160,6 +160,12 @@ class Checkout:
         entries = [(file.path, file.blob) for file in self._files(commit) if file.path in wanted]
         return dict(zip((path for path, _ in entries), self._blobs([blob for _, blob in entries]), strict=True))
 
+    def read_file(self, revision: str, path: str) -> bytes | None:
+        """None if this repository lacks *revision*, or *revision* has no such file. It does not list the tree."""
+        output = self.run("cat-file", "--batch", stdin=_lines([f"{revision}:{path}"]))
+        header, _, content = output.partition(b"\n")
+        return content.removesuffix(b"\n") if header.split()[1:2] == [b"blob"] else None
+
     def export(self, commit: str, folder: Path) -> None:
         """Write the commit's regular files into *folder*. `git archive` would obey the commit's own attributes."""
         for batch in _batches(self._files(commit, "--long")):

@@ -27,6 +27,7 @@ from gh_address_cr_github.client import Client, PageSize, Server
 from gh_address_cr_github.hosts import PROVIDER, Hosts
 from gh_address_cr_github.reading import Pull, Reading
 from gh_address_cr_github.rules import Rules, read_rules, rules_in
+from gh_address_cr_github.settings import read_settings_file, settings_file
 lazy from gh_address_cr.api import Check, CheckRun, Commit, Explanation, Revision, StepLog, Unread
 lazy from gh_address_cr_github import failed_checks, history, probing, searching
 
@@ -125,6 +126,9 @@ class GitHubProvider:
     def read_files(self, target: Target, commit: str, paths: Sequence[str]) -> Mapping[str, bytes]:
         return code.read_files(self.client(target.repository), target.repository.name, commit, paths)
 
+    def default_settings_file(self, repository: Repository) -> bytes | None:
+        return read_settings_file(self.client(repository), repository.name, "HEAD")
+
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
         return code.commit_paths(self.client(target.repository), target.repository.name, commit)
 
@@ -181,7 +185,7 @@ class GitHubProvider:
             return
         yield "gh_available", "Requests go over HTTPS, so gh is needed only for its stored login."
         probes = {"gh_auth": self._probe_token, "gh_viewer": lambda subject: self.client(subject).viewer()}
-        for name, probe in (probes | ({"repo_access": self._probe_access} if repository else {})).items():
+        for name, probe in (probes | ({"repo_access": self._probe_access} if subject.name else {})).items():
             try:
                 yield name, probe(subject)
             except Failure as failure:
@@ -223,11 +227,13 @@ class GitHubProvider:
         stack = snapshot.stack(pulls[0], partial(self.hosts.target, repository))
         trunk = stack.trunk if stack and stack.trunk else pulls[0].node["baseRefName"]
         required = rules_in(pulls[0], trunk) or (read_rules(client, repository.name, trunk) if rules else Rules(trunk))
+        settings = settings_file(client, repository.name, pulls[0], trunk)
         for pull in pulls:
             runs = checks.read_checks(client, repository.name, pull, required, self._context.env)
             merge = self._merge_state(client, repository, pull, name_files=name_files)
             target = self.hosts.target(repository, pull.number)
-            yield snapshot.snapshot(pull, target, client.viewer(), runs, merge, stack)
+            read = snapshot.snapshot(pull, target, client.viewer(), runs, merge, stack)
+            yield attrs.evolve(read, settings_file=settings)
 
     def _merge_state(
         self, client: Client, repository: Repository, pull: Pull, *, name_files: bool

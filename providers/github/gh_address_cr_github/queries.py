@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from gh_address_cr.api import SETTINGS_FILE
+
 PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 _AUTHOR = "author { __typename login ... on User { databaseId } ... on Bot { databaseId } }"
 _COMMENT = f"id url body createdAt isMinimized viewerDidAuthor {_AUTHOR}"
@@ -12,8 +14,10 @@ CHANGE = f"id {_POSITION} baseRefOid title body {_AUTHOR}"
 REVIEW_COMMENTS = f"{PAGE_INFO} nodes {{ {_COMMENT} state originalCommit {{ oid }} }}"
 # Anybody may read the first rule, but it lists only what binds the viewer. Only admins may read the second.
 PROTECTION = "refUpdateRule { requiredStatusCheckContexts } branchProtectionRule { requiredStatusCheckContexts }"
+_SETTINGS = f'settings: file(path: "{SETTINGS_FILE}") {{ object {{ ... on Blob {{ text byteSize }} }} }}'
 _BASE_REF = (
-    f"baseRef {{ name target {{ oid }} {PROTECTION} rules(first: 100) {{ {PAGE_INFO} nodes {{ parameters {{"
+    f"baseRef {{ name target {{ oid ... on Commit {{ {_SETTINGS} }} }} {PROTECTION}"
+    f" rules(first: 100) {{ {PAGE_INFO} nodes {{ parameters {{"
     " ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } } } } } }"
 )
 

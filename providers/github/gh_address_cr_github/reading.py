@@ -159,7 +159,8 @@ class Reading:
 
     def _excuse(self, problem: Problem, pulls: Mapping[tuple[object, ...], Pull]) -> None:
         """Note an error that lies in an optional part, and raise any other."""
-        if not _DISPENSABLE.isdisjoint(problem.path):
+        has_no_settings = problem.kind is failures.NOT_FOUND and problem.path[-1:] == ("settings",)
+        if has_no_settings or not _DISPENSABLE.isdisjoint(problem.path):
             return
         pull = pulls.get(problem.path[:2])
         part = next((part for part in OPTIONAL if (part.field,) == problem.path[2:3]), None)

@@ -22,10 +22,15 @@ class Rules(NamedTuple):
     unreadable: str | None = None
 
 
+def ref_in(pull: Pull, branch: str) -> Node | None:
+    """*branch*, if it came with the pull request: as its base, or as its stack's trunk."""
+    bottom = dig(pull.node, "stack", "bottom", "nodes", 0, "pullRequest", "baseRef")
+    return next((ref for ref in (pull.node.get("baseRef"), bottom) if ref and ref["name"] == branch), None)
+
+
 def rules_in(pull: Pull, branch: str) -> Rules | None:
     """The rules of *branch*, if they came whole with the pull request."""
-    bottom = dig(pull.node, "stack", "bottom", "nodes", 0, "pullRequest", "baseRef")
-    ref = next((ref for ref in (pull.node.get("baseRef"), bottom) if ref and ref["name"] == branch), None)
+    ref = ref_in(pull, branch)
     if queries.RULES in pull.missing or not ref or not ref["rules"] or ref["rules"]["pageInfo"]["hasNextPage"]:
         return None
     lists = ((rule["parameters"] or {}).get("requiredStatusChecks") or () for rule in nodes(ref["rules"]))

@@ -5,6 +5,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from gh_address_cr.api import (
+    SETTINGS_FILE,
     Change,
     Check,
     Checks,
@@ -97,6 +98,7 @@ class Proposals:
                 checks=checks,
                 merge=self._merge_state(proposal, latest, head),
                 can_resolve=False,
+                settings_file=self._settings_file(latest),
                 notes=tuple(_notes(proposal, latest, head)),
             )
 
@@ -114,6 +116,10 @@ class Proposals:
                 waiting_on="preview_diff",
             )
         return _diff(diffs[-1], self._text(proposal, diffs[-1]))
+
+    def _settings_file(self, latest: PreviewDiff | None) -> bytes | None:
+        """The API serves no files, so only a checkout that has the target's commit can give it."""
+        return self._checkout.read_file(latest.target_revision_id, SETTINGS_FILE) if self._checkout and latest else None
 
     def _merge_state(self, proposal: Proposal, latest: PreviewDiff | None, head: str) -> MergeState | None:
         """Launchpad has no rules for merging. It knows only the conflicts of a preview diff."""

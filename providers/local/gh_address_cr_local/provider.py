@@ -9,6 +9,7 @@ lazy from urllib.request import url2pathname
 import attrs
 
 from gh_address_cr.api import (
+    SETTINGS_FILE,
     Change,
     ChangedFile,
     Checkout,
@@ -65,6 +66,7 @@ class LocalProvider:
             commits=branch.commits(),
             files=branch.diff(branch.base, branch.head)[1] if files else None,
             merge=MergeState(status="conflict", conflicts=conflicts) if conflicts else None,
+            settings_file=branch.checkout.read_file(branch.base_ref, SETTINGS_FILE) if branch.base_ref else None,
             notes=(_NOT_TRIED.format(branch.base_ref),) if conflicts is None else (),
         )
 

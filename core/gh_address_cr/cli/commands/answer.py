@@ -43,7 +43,8 @@ def answer(
     """Decide on feedback, and publish the replies as one review.
 
     A line is ALIASES WORD: TEXT, and indented lines continue it. The words are fix, trivial, reject, clarify,
-    defer, ask and ack. On a terminal, with no -m or --input, your editor opens on the open items.
+    defer, track, ask and ack. A fix with no --run or --validation takes the `run` of .gh-address-cr.toml. On a
+    terminal, with no -m or --input, your editor opens on the open items.
 
     \b
     Example:
@@ -54,7 +55,7 @@ def answer(
     if no_publish and sink:
         raise click.UsageError("--no-publish and --sink exclude each other.")
     reported = tuple(map(parse_validation, validations))
-    run = Run(runs, run_timeout) if runs else None
+    run = Run(runs, run_timeout)
     session = invocation.open(words, sink=sink)
 
     def decide(text: str) -> int:
@@ -88,6 +89,6 @@ def revalidate(
     """
     session = invocation.open(words)
     reported = list(map(parse_validation, validations))
-    items = deciding.revalidate(session, reported, run=Run(runs, run_timeout) if runs else None)
+    items = deciding.revalidate(session, reported, run=Run(runs, run_timeout))
     fields = {"item_ids": [item.id for item in items]}
     invocation.show(render_progress(session.view(), "REVALIDATED", f"revalidated {len(items)}", fields))

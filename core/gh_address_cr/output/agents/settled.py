@@ -89,5 +89,5 @@ def _refusal(settled: Settled, prefix: str) -> Json:
         "exit_code": BLOCKED,
         "next_action": str(first),
         "remediation": {"summary": first.remedy, "command": first.command or command(settled.view.target, "address")},
-        "commands": wire.templates(settled.view.target),
+        "commands": wire.templates(settled.view.target, settings=settled.view.snapshot.settings),
     }
