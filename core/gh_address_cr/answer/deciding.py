@@ -17,6 +17,7 @@ from gh_address_cr.plugins.sinks import SendsIssues
 from gh_address_cr.policy.eligibility import check_proposal
 from gh_address_cr.policy.gate import settled_fixes
 from gh_address_cr.policy.replies import answer_key, marker_for, reply_text
+from gh_address_cr.policy.reruns import is_rerun_of
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.policy.standing import has_reply, is_public
 from gh_address_cr.policy.tracking import issue_for
@@ -143,7 +144,7 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
             if proposal.word == "track":
                 _check_tracking(session)
             item = view.by_id.get(item_id)
-            if clears_by_itself(item_id) and not (item and item.advisory and proposal.word == "ack"):
+            if clears_by_itself(item_id) and not (item and _is_recorded(item, proposal)):
                 if item:
                     check_proposal(item, proposal, view.snapshot, runs=runs)
                 noted.append(item_id)
@@ -158,6 +159,11 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
                 raise
             raise failure.but(message=f"{proposal.origin}: {failure.message}") from failure
     return Accepted(tuple(decisions), tuple(repeated), tuple(deleted), tuple(noted))
+
+
+def _is_recorded(obstacle: Item, proposal: Proposal) -> bool:
+    """Other answers to a check or a conflict change nothing."""
+    return proposal.word == "rerun" or (obstacle.advisory and proposal.word == "ack")
 
 
 def _decision(
@@ -197,6 +203,8 @@ def _check_tracking(session: Session) -> None:
 
 def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:
     """The ids of the comments that *proposal* answers."""
+    if proposal.word == "rerun":
+        return item.coverage  # Only the newest attempt can be run again, whichever was listed.
     if item.reopened and not item.unseen and _cites_another_commit(item, proposal, view):
         return item.coverage  # Whatever its words, it is no rerun of the reply that is there.
     if item.id in view.state.aliases:
@@ -232,6 +240,8 @@ def _is_repeat(item: Item, proposal: Proposal, view: View) -> bool:
     key, answer = answer_key(item, proposal), item.answer
     if proposal.word == "ack" and item.standing is Standing.SETTLED:
         return True
+    if answer and proposal.word == "rerun":
+        return answer.finished and is_rerun_of(answer, item)  # The forge is slow to show the new attempt.
     if not answer or answer.decision.marker.key != key or answer.decision.covers != _covers(item, proposal, view):
         return False
     if is_public(item):

@@ -21,9 +21,10 @@ def check_proposal(item: Item, proposal: Proposal, snapshot: Snapshot, *, runs: 
     if word == "ack" and (item.advisory or word in item.traits.words):
         return _check_ack(item, snapshot)
     if word not in item.traits.words:
-        failure = bad_input("WORD_NOT_ALLOWED", f"`{word}` does not clear {item.name}.", item.problem)
+        remedy = item.problem or f"Use one of {', '.join(item.traits.words)}."
+        failure = bad_input("WORD_NOT_ALLOWED", f"`{word}` does not clear {item.name}.", remedy)
         raise failure.but(command=item.command)
-    if item.traits.blocks_until == "gone":
+    if item.traits.blocks_until == "gone" and word != "rerun":
         return None  # Nothing is recorded or posted, so it needs no evidence.
     if not proposal.text.strip():
         needed = "what changed" if word in FIXES else "the question" if word == "ask" else "the reason"
