@@ -106,3 +106,11 @@ class User(Terminal):
 
     def answered_once(self, *threads):
         return all(thread.resolved and len(thread.published_by(self.login)) == 1 for thread in threads)
+
+
+class GitLabUser(User):
+    """The same, for a merge request on the stand-in GitLab."""
+
+    def __init__(self, twin, mr, login="agent"):
+        Terminal.__init__(self, mr.repo.checkout, twin.folder, twin.env(login), [mr.url])
+        self.twin, self.pull, self.login = twin, mr, login

@@ -9,6 +9,7 @@ from gh_address_cr.api import Finding, Report, Write
 from gh_address_cr.testing import ProducerSuite, ProviderSuite, Sandbox, SinkSuite
 from gh_address_cr_sinks.local import LocalSink
 from harness import FILE, source
+from standins.gitlab import GitLabTwin
 from standins.launchpad import LaunchpadTwin
 from standins.model import ModelServer, finding, reviewer
 
@@ -73,6 +74,23 @@ class OnGitHub:
         return ["acme/widgets", "99"]
 
 
+class OnGitLab:
+    name = "gitlab"
+
+    @pytest.fixture(autouse=True)
+    def merge_request(self, sandbox):
+        with GitLabTwin() as gitlab:
+            self.mr = gitlab.add_project("acme/tools/widgets").add_merge_request({FILE: source()})
+            sandbox.target, sandbox.env = [self.mr.url], sandbox.env | gitlab.env()
+            yield
+
+    def open_thread(self, sandbox, text):
+        self.mr.add_thread(FILE, 1, text)
+
+    def missing(self, sandbox):
+        return [self.mr.url + "9"]
+
+
 class OnLaunchpad:
     name = "launchpad"
 
@@ -96,6 +114,10 @@ class TestGitHubProvider(OnGitHub, ProviderSuite):
     pass
 
 
+class TestGitLabProvider(OnGitLab, ProviderSuite):
+    pass
+
+
 class TestLaunchpadProvider(OnLaunchpad, ProviderSuite):
     pass
 
@@ -113,6 +135,14 @@ class TestLocalProvider(ProviderSuite):
 
 class TestGitHubSink(OnGitHub, SinkSuite):
     pass
+
+
+class TestGitLabSink(OnGitLab, SinkSuite):
+    pass
+
+
+class TestCodeQualitySink(SinkSuite):
+    name = "codequality"
 
 
 class TestLaunchpadSink(OnLaunchpad, SinkSuite):

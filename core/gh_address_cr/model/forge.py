@@ -219,6 +219,7 @@ class Diff:
     text: str
     is_trial_merge: bool = False  # Its new side is the head merged with the base, so lines may have moved.
     complete: bool = True  # False if the forge lists only some of the files.
+    handle: str = ""  # What else the sink needs to place a comment in it.
 
 
 @attrs.frozen(kw_only=True)
@@ -268,6 +269,15 @@ class Snapshot:
 
     def all_comments(self) -> tuple[Comment, ...]:
         return (*self.comments, *(r.comment for r in self.reviews), *(c for t in self.threads for c in t.comments))
+
+    def public(self) -> Snapshot:
+        """Without private comments, for whatever may repeat them in public."""
+        return attrs.evolve(
+            self,
+            threads=tuple(thread for thread in self.threads if not any(each.is_private for each in thread.comments)),
+            reviews=tuple(review for review in self.reviews if not review.comment.is_private),
+            comments=tuple(comment for comment in self.comments if not comment.is_private),
+        )
 
     def posted_markers(self) -> dict[str, Marker]:
         """Every keyed marker that we have published, by its key."""

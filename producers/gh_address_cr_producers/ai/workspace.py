@@ -37,6 +37,7 @@ class Workspace:
 def prepare_workspace(source: Source, root: Path, instructions: Mapping[str, str]) -> Workspace:
     """Fill the empty folder *root*. *instructions* are texts by file name."""
     snapshot, diff = source.snapshot, source.diff
+    public = snapshot.public()
     diff_folder = f"preview-diffs/{quote(diff.id, safe='')}"
     lines = exact(diff.text).removesuffix("\n").split("\n") if diff.text else []
     files = {
@@ -45,8 +46,8 @@ def prepare_workspace(source: Source, root: Path, instructions: Mapping[str, str
         "ci.json": _json(_checks(snapshot)),
         **{f"agent/{name}": f"{text}\n" for name, text in instructions.items()},
         f"{diff_folder}/diff/numbered.diff": "".join(f"{number}: {line}\n" for number, line in enumerate(lines, 1)),
-        f"{diff_folder}/comments/inline.json": _json([_thread(thread) for thread in snapshot.threads]),
-        f"{diff_folder}/comments/general.json": _json(_conversation(snapshot)),
+        f"{diff_folder}/comments/inline.json": _json([_thread(thread) for thread in public.threads]),
+        f"{diff_folder}/comments/general.json": _json(_conversation(public)),
     }
     (root / "agent").mkdir(parents=True, exist_ok=True)
     for path, text in files.items():

@@ -27,12 +27,12 @@ _STATUSES: dict[str, FileStatus] = {"new_file": "added", "deleted_file": "remove
 
 
 def diff(client: Client, change: Change) -> Diff:
-    """Its id is the three commits that a position in it must name."""
+    """Its handle is the three commits that a position in it must name."""
     if not (version := _version(client, change, change.head)):
         raise client.failure(CAUSES.incomplete, f"GitLab has no diff of {change.target} at {change.head[:7]}.")
     files = tuple(map(changed_file, version["diffs"]))
     shas = " ".join(version[name.replace("_sha", "_commit_sha")] for name in SHAS)
-    return Diff(id=shas, files=files, text=unified_diff(files), complete=not _is_cut(version))
+    return Diff(id=change.head, handle=shas, files=files, text=unified_diff(files), complete=not _is_cut(version))
 
 
 def revision(client: Client, snapshot: Snapshot, commit: str) -> Revision | None:

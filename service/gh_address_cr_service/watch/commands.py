@@ -22,7 +22,7 @@ def commands_in(snapshot: Snapshot) -> list[Command]:
     threads = {comment.id: thread.id for thread in snapshot.threads for comment in thread.comments}
     return [
         Command(word, message, comment, threads.get(comment.id, ""))
-        for comment in sorted(snapshot.all_comments(), key=lambda comment: comment.created_at)
+        for comment in sorted(snapshot.public().all_comments(), key=lambda comment: comment.created_at)
         if comment.author and not comment.markers
         for word, message in parse(comment.body).items()
     ]

@@ -61,7 +61,7 @@ def review_of(review: OutgoingReview) -> Iterator[Write]:
         old_line = anchors.old_line(finding.path, lines[-1])
         position = {
             "position_type": "text",
-            **dict(zip(SHAS, review.diff.id.split(), strict=True)),
+            **dict(zip(SHAS, review.diff.handle.split(), strict=True)),
             "old_path": old_paths[finding.path],
             "new_path": finding.path,
             **({"old_line": old_line} if old_line else {}),  # An unchanged line needs both numbers, an added one not.
