@@ -9,6 +9,11 @@ from harness import FILE, User, item, source
 from standins.github import Fault, json_answer
 
 
+@pytest.fixture(autouse=True)
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+
+
 def issues(user):
     return [each for each in user.pull.repo.items.values() if each is not user.pull]
 
@@ -45,8 +50,7 @@ def test_tracked_request_for_changes_becomes_an_inert_issue_a_reply_and_a_new_re
 
 
 @pytest.mark.parametrize("fault", [Fault.ERROR_BEFORE, Fault.DROP_AFTER])
-def test_each_is_made_once_although_its_request_fails(user, fault, monkeypatch):
-    monkeypatch.setattr("time.sleep", lambda seconds: None)
+def test_each_is_made_once_although_its_request_fails(user, fault):
     thread = requested_changes(user)
     faults = {"issues": fault, "requested_reviewers": fault}
     user.twin.intercept = lambda request: faults.pop(request.path.rpartition("/")[2], None)

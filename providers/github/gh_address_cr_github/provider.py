@@ -27,7 +27,7 @@ from gh_address_cr_github.client import Client, PageSize, Server
 from gh_address_cr_github.hosts import PROVIDER, Hosts
 from gh_address_cr_github.reading import Pull, Reading
 from gh_address_cr_github.rules import Rules, read_rules, rules_in
-from gh_address_cr_github.settings import read_settings_file, settings_file
+from gh_address_cr_github.settings import default_settings_file, settings_file
 lazy from gh_address_cr.api import Check, CheckRun, Commit, Explanation, Revision, StepLog, Unread
 lazy from gh_address_cr_github import failed_checks, history, probing, searching
 
@@ -127,7 +127,7 @@ class GitHubProvider:
         return code.read_files(self.client(target.repository), target.repository.name, commit, paths)
 
     def default_settings_file(self, repository: Repository) -> bytes | None:
-        return read_settings_file(self.client(repository), repository.name, "HEAD")
+        return default_settings_file(self.client(repository), repository.name)
 
     def commit_paths(self, target: Target, commit: str) -> Sequence[str]:
         return code.commit_paths(self.client(target.repository), target.repository.name, commit)

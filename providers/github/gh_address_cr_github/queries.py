@@ -14,9 +14,9 @@ CHANGE = f"id {_POSITION} baseRefOid title body {_AUTHOR}"
 REVIEW_COMMENTS = f"{PAGE_INFO} nodes {{ {_COMMENT} state originalCommit {{ oid }} }}"
 # Anybody may read the first rule, but it lists only what binds the viewer. Only admins may read the second.
 PROTECTION = "refUpdateRule { requiredStatusCheckContexts } branchProtectionRule { requiredStatusCheckContexts }"
-_SETTINGS = f'settings: file(path: "{SETTINGS_FILE}") {{ object {{ ... on Blob {{ text byteSize }} }} }}'
+SETTINGS = f'settings: file(path: "{SETTINGS_FILE}") {{ object {{ ... on Blob {{ text byteSize }} }} }}'
 _BASE_REF = (
-    f"baseRef {{ name target {{ oid ... on Commit {{ {_SETTINGS} }} }} {PROTECTION}"
+    f"baseRef {{ name target {{ oid ... on Commit {{ {SETTINGS} }} }} {PROTECTION}"
     f" rules(first: 100) {{ {PAGE_INFO} nodes {{ parameters {{"
     " ... on RequiredStatusChecksParameters { requiredStatusChecks { context integrationId } } } } } }"
 )

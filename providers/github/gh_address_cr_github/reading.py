@@ -159,8 +159,7 @@ class Reading:
 
     def _excuse(self, problem: Problem, pulls: Mapping[tuple[object, ...], Pull]) -> None:
         """Note an error that lies in an optional part, and raise any other."""
-        has_no_settings = problem.kind is failures.NOT_FOUND and problem.path[-1:] == ("settings",)
-        if has_no_settings or not _DISPENSABLE.isdisjoint(problem.path):
+        if lacks_settings(problem) or not _DISPENSABLE.isdisjoint(problem.path):
             return
         pull = pulls.get(problem.path[:2])
         part = next((part for part in OPTIONAL if (part.field,) == problem.path[2:3]), None)
@@ -239,6 +238,11 @@ def _pull_selection(pull: Pull, suffix: str, cursors: Node) -> str:
             page += f", after: ${name}"
         fields.append(part.selection % {"page": page, "number": pull.number})
     return f"pull{pull.number}: pullRequest(number: {pull.number}) {{ headRefOid {' '.join(fields)} }}"
+
+
+def lacks_settings(problem: Problem) -> bool:
+    """GitHub gives an error, beside the data, for a file that is not there."""
+    return problem.kind is failures.NOT_FOUND and problem.path[-1:] == ("settings",)
 
 
 def _rows(node: Node, part: Part) -> Node | None:
