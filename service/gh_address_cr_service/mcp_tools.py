@@ -72,7 +72,7 @@ class Answer(SessionTool):
     answers: list[str] | str = Field(
         min_length=1,
         description="Lines such as `T1,T2 fix: What changed.` The words are fix, trivial, reject, clarify, defer,"
-        " track (files an issue), ask and ack. Indented lines continue an answer.",
+        " track (files an issue), rerun (a flaky check), ask and ack. Indented lines continue an answer.",
     )
     validations: list[str] = Field([], description="What you ran for the fixes, each as `COMMAND=passed`.")
     commits: list[str] = Field([], description="Cite these commits, not those that are found.")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from gh_address_cr import api
+from gh_address_cr.session.explaining import explained
 from gh_address_cr.session.job_logs import MOST_LOGS
 from harness import FILE
 from standins.github import Check, Fault, actions_log, json_answer
@@ -64,6 +66,29 @@ def test_a_matrix_costs_a_few_requests_and_prints_one_excerpt(user):
     shown = user.run("address", "--human").stdout
     assert shown.count(FAILURE) == 1 and "The same log as unit (00)." in shown
     assert len(user.twin.blob_requests) == MOST_LOGS and len(user.twin.requests) == 3 + MOST_LOGS
+
+
+def test_a_named_check_shows_more_of_the_same_fetch_and_a_new_attempt_is_fetched_anew(user):
+    check = job(user, output="".join(f"a.ts({n},1): error TS2304: No name {n}.\n" for n in range(1, 200)))
+    session = api.open_session(*user.target, app=api.App(env=user.env, cwd=user.cwd))
+    [brief] = (view := api.address(session)).items
+    [ample] = explained(session, view, [brief], more=True).items
+    assert "No name 99." in ample.text and "No name 99." not in brief.text and len(user.twin.blob_requests) == 1
+    check.id, check.log = check.id + 1000, actions_log(("pytest", FAILURE), failed=0)
+    assert FAILURE in api.address(session).items[0].text
+
+
+def test_a_forge_that_is_slow_to_show_a_rerun_gets_no_second_one(user):
+    job(user)
+    reads = []
+    user.twin.rewrite = lambda request, answer: reads.append((request.body, answer)) or answer
+    user.run("address", "--lean")
+    query, stale = reads[0]
+    user.twin.rewrite = lambda request, answer: stale if request.body == query else answer
+    user.twin.intercept = lambda request: Fault.DROP_AFTER if request.is_write else None
+    for _ in range(2):
+        user.answer("K1 rerun: A flake.").ok()
+    assert sum(request.is_write for request in user.twin.requests) == 1
 
 
 def test_a_run_is_started_once_for_all_its_jobs_and_at_most_twice(user):

@@ -39,7 +39,7 @@ def test_any_odd_value_gives_a_view_or_a_coded_failure(user, monkeypatch):
             session.read()
         except api.Failure as failure:
             codes.add(failure.code)
-    assert codes == {"GITHUB_INCOMPLETE_RESPONSE"}
+    assert codes - {"GITHUB_NOT_FOUND"} == {"GITHUB_INCOMPLETE_RESPONSE"}  # A null pull request is a missing one.
 
 
 @pytest.mark.parametrize("name", ["reviewThreads", "comments", "pullRequests"])

@@ -43,8 +43,8 @@ def answer(
     """Decide on feedback, and publish the replies as one review.
 
     A line is ALIASES WORD: TEXT, and indented lines continue it. The words are fix, trivial, reject, clarify,
-    defer, track, ask and ack. A fix with no --run or --validation takes the `run` of .gh-address-cr.toml. On a
-    terminal, with no -m or --input, your editor opens on the open items.
+    defer, track, ask, ack, and rerun for a failed check. A fix with no --run or --validation takes the `run` of
+    .gh-address-cr.toml. On a terminal, with no -m or --input, your editor opens on the open items.
 
     \b
     Example:
