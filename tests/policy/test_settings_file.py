@@ -9,7 +9,7 @@ from gh_address_cr.policy.settings import MOST_BYTES, parse_settings
 
 WHOLE = """\
 run = "make tést"  # A comment.
-resolve = "bots"
+resolve = "Bots"
 
 rerequest = false
 wait_for = ["CodeRabbit", "copilot"]

@@ -69,7 +69,8 @@ def test_thread_left_for_its_reviewer_is_settled_by_our_answer_until_they_reply(
     [person], bot = user.threads(1), user.pull.add_thread(FILE, 2, "And this", "linty[bot]")
     user.answer(f"{item(person)},{item(bot)} reject: It is checked above.").ok()
     assert (person.resolved, bot.resolved) == (False, True)
-    assert "left for their reviewers" in user.gate().ok().stdout
+    shown = user.run("final-gate").ok().stdout
+    assert "left for their reviewers to resolve" in shown and "Threads found, besides 1 answered" in shown
     user.lose_ledger()
     user.gate().ok()
     user.pull.reply(person, "It is not.")

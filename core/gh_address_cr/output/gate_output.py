@@ -125,7 +125,9 @@ def _text(run: GateRun, document: Json, proof: Proof) -> str:
         lines.insert(0, f"Stack segment {word}: {', '.join(f'#{r.view.target.number}' for r in run.results)}")
     lines += [f"Pull request: {change.target} at {change.head[:7]}", *document["notes"]]
     if run.passed and run.is_proof:
-        lines += ["Verified: 0 Unresolved Threads found", "Verified: 0 Pending Reviews found"]
+        left = sum(item.is_unresolved(result.view.snapshot) for result in run.results for item in result.view.items)
+        besides = f", besides {left} answered and left for reviewers" if left else ""
+        lines += [f"Verified: 0 Unresolved Threads found{besides}", "Verified: 0 Pending Reviews found"]
         are_green = document["check_requirement"] and not run.counts["pr_checks_pending_count"]
         lines += ["Verified: 0 Non-green PR Checks found"] if are_green else []
     if not run.passed:

@@ -29,7 +29,7 @@ def _is_text(value: object) -> bool:
 _SWITCH = _Key("true or false", lambda value: isinstance(value, bool))
 _KEYS = frozendict(
     run=_Key('a command, such as "make test"', _is_text, str.strip),
-    resolve=_Key('"all", "bots" or "none"', get_args(Resolving).__contains__),
+    resolve=_Key('"all", "bots" or "none"', lambda value: str(value).lower() in get_args(Resolving), str.lower),
     rerequest=_SWITCH,
     wait_for=_Key(
         'a list of bots\' names, such as ["coderabbit"]',
