@@ -15,8 +15,9 @@ def average(values):
 def page_size():
     return 50
 """
-AFTER = BEFORE.replace("    return sum", "    if not values:\n        return 0.0\n    return sum")
-TEST = "from stats import average\n\nassert average([]) == 0.0\n"
+GUARD = ("    return sum", "    if not values:\n        return 0.0\n    return sum")
+TEST = "from stats import mean\n\nassert mean([]) == 0.0\n"
+SUGGESTION = "A plainer name:\n```suggestion\ndef mean(values):\n```"
 
 
 def main() -> None:
@@ -56,10 +57,13 @@ def main() -> None:
         print("# An engineer reviews the branch.")
         print(tool("comment", "stats.py:2", "[P1] This divides by zero on an empty list.", "--human"), end="")
         print(tool("comment", "stats.py:6", "Should this be 100?", "--human"), end="")
-        print("\n# The agent reads the feedback, commits a fix, answers, and proves it.")
+        print(tool("comment", "stats.py:1", SUGGESTION, "--human"), end="")
+        print("\n# The agent reads the feedback, applies the suggestion, commits a fix, answers, and proves it.")
         print(tool("address", "--human", exit_code=5), end="")
-        commit("Guard the empty list", {"stats.py": AFTER, "test_stats.py": TEST})
-        answers = ("-m", "T1 fix: An empty list gives 0.0.", "-m", "T2 reject: The API allows at most 50.")
+        print(tool("apply", "T3", "--commit", "--human"), end="")
+        guarded = (repository / "stats.py").read_text(encoding="utf-8").replace(*GUARD)
+        commit("Guard the empty list", {"stats.py": guarded, "test_stats.py": TEST})
+        answers = ("-m", "T1,T3 fix: Renamed, and [] gives 0.0.", "-m", "T2 reject: The API allows at most 50.")
         print(tool("answer", *answers, "--run", "python test_stats.py", "--human"), end="")
         verdict, *details = tool("final-gate").splitlines()
         print(*(line for line in details if line.startswith(("Verified:", "Audit summary sha256:"))), verdict, sep="\n")

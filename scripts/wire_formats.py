@@ -16,6 +16,7 @@ from gh_address_cr.output.agents.leases import Leases
 from gh_address_cr.output.agents.orchestration import DispatchReceipt, Orchestration, WorkerPacket
 from gh_address_cr.output.agents.recorded import ClassificationDocument, EvidenceDocument, EvidenceProfile
 from gh_address_cr.output.agents.steps import CommandSessionResult
+from gh_address_cr.output.applied import AppliedDocument
 from gh_address_cr.output.failures import FailureDocument
 from gh_address_cr.output.installation import Manifest, RuntimeDocument
 from gh_address_cr.output.shapes import (
@@ -478,6 +479,7 @@ FORMATS = {
     "github_thread": Item,
     "answered": Answered,
     "publication": Publication,
+    "applied": AppliedDocument,
     "dry_run": DryRun,
     "delivery": Delivery,
     "waited": Waited,

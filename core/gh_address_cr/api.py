@@ -1,5 +1,6 @@
 """The public API, for plugins and for programs that drive the loop. See plugins.md."""
 
+lazy from gh_address_cr.answer.applying import Applied, apply
 lazy from gh_address_cr.answer.attaching import with_evidence
 lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
@@ -56,6 +57,7 @@ lazy from gh_address_cr.model.outgoing import NewIssue, OutgoingReview, Receipt,
 lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 lazy from gh_address_cr.model.settings import SETTINGS_FILE, Settings
+lazy from gh_address_cr.output.applied import render_applied
 lazy from gh_address_cr.output.failures import render_failure, unexpected
 lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failure
 lazy from gh_address_cr.output.inbox import render_inbox
@@ -145,6 +147,7 @@ __all__ = [
     "Anchors",
     "Annotation",
     "App",
+    "Applied",
     "Blocker",
     "BotProgress",
     "BotState",
@@ -292,6 +295,7 @@ __all__ = [
     "Write",
     "address",
     "answer",
+    "apply",
     "bad_input",
     "cancelled_when",
     "changed_file",
@@ -333,6 +337,7 @@ __all__ = [
     "publish",
     "read_claim",
     "redact",
+    "render_applied",
     "render_failure",
     "render_gate",
     "render_gate_failure",

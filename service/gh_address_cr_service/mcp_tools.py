@@ -14,6 +14,7 @@ from gh_address_cr import api
 # These describe what happens on the forge and in the checkout. Every tool keeps its own records in the state directory.
 READS = ToolAnnotations(read_only_hint=True, open_world_hint=True)
 POSTS_ONCE = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=True)
+EDITS = ToolAnnotations(read_only_hint=False, destructive_hint=True, idempotent_hint=True, open_world_hint=True)
 
 
 class Tool(BaseModel, ABC):
@@ -59,6 +60,20 @@ class Address(SessionTool):
         view = api.address(session, files=not self.lean, explain=not self.lean)
         layout = api.Layout(style="address", lean=self.lean, ignore_checks=self.ignore_checks)
         return api.render_summary(session, view, layout)
+
+
+class Apply(SessionTool):
+    """Write reviewers' suggestions into the work tree, all or none. It never pushes or replies."""
+
+    name = "apply"
+    hints = EDITS
+
+    items: list[str] = Field([], description="Aliases, such as T1.")
+    all: bool = Field(False, description="Those of every item that needs an answer, in place of `items`.")
+    commit: bool = Field(False, description="Commit those files alone, with the reviewers as co-authors.")
+
+    def run_on(self, session: api.Session) -> api.Shown:
+        return api.render_applied(api.apply(session, self.items, everything=self.all, commit=self.commit))
 
 
 class Answer(SessionTool):
@@ -141,4 +156,4 @@ class FinalGate(SessionTool):
             return api.render_gate_failure(failure, session.target, stack=self.stack)
 
 
-TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (Address, Answer, Wait, FinalGate, Inbox)}
+TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (Address, Apply, Answer, Wait, FinalGate, Inbox)}

@@ -20,6 +20,7 @@ lazy from gh_address_cr.timing.spans import Traced, export_trace
 _COMMANDS = {
     "address": "address:address",
     "answer": "answer:answer",
+    "apply": "apply:apply",
     "wait": "wait:wait",
     "final-gate": "final_gate:final_gate",
     "inbox": "inbox:inbox",

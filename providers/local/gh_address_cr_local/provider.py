@@ -154,6 +154,7 @@ def _thread(stored: NoteThread, changes: Mapping[str, ChangedFile] | None) -> Th
         line=stored.line,
         start_line=stored.start_line,
         commit=stored.commit,
+        commented_lines=(stored.start_line or stored.line, stored.line) if stored.line else None,
         comments=tuple(map(_comment, stored.notes)),
         resolved=stored.resolved_by is not None,
         resolved_by=stored.resolved_by,
