@@ -178,7 +178,7 @@ def _message(edits: Sequence[Edit]) -> str:
 
 def _of_the_change(checkout: Checkout | None, snapshot: Snapshot) -> Checkout:
     change = snapshot.change
-    branch = checkout and checkout.branch()
+    branch = checkout.branch() if checkout else None
     layer = wrong_layer(snapshot, branch)
     if checkout and not layer:
         has_head = branch == change.head_ref or checkout.query("merge-base", change.head, "HEAD") == change.head

@@ -20,7 +20,6 @@ class AppliedRow(TypedDict):
 class AppliedDocument(Named):
     """The output of `apply`."""
 
-    status: Literal["SUGGESTIONS_APPLIED", "NO_SUGGESTIONS"]
     items: list[AppliedRow]
     commit: str | None
     next_action: str
@@ -35,8 +34,7 @@ def render_applied(applied: Applied) -> Shown:
     else:
         advice = f"No open item has a suggestion. Run: {command(view.target, 'address')}"
     document: AppliedDocument = {
-        "status": "SUGGESTIONS_APPLIED" if edits else "NO_SUGGESTIONS",
-        **named(view.target),
+        **named("SUGGESTIONS_APPLIED" if edits else "NO_SUGGESTIONS", view.target),
         "items": rows,
         "commit": applied.commit,
         "next_action": advice,
