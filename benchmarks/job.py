@@ -46,9 +46,9 @@ class Racer(User):
         return done.stdout
 
 
-def by_answer(racer, sha):
+def by_answer(racer, sha, *flags):
     lines = "\n".join(f"T{n} fix: Guarded {item(thread)}." for n, thread in enumerate(racer.pull.threads, 1))
-    racer.timed("answer", "--validation", "pytest=passed", "--input", "-", stdin=lines)
+    racer.timed("answer", "--validation", "pytest=passed", "--input", "-", *flags, stdin=lines)
 
 
 def by_batch(racer, sha):
