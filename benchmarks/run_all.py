@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 BESIDE_THE_PEER = ("job", "findings")
-ALONE = ("scale", "launchpad", "ai_overhead", "watch", "lanes")
+ALONE = ("scale", "gitlab", "launchpad", "ai_overhead", "watch", "lanes")
 
 
 def main():

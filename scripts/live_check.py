@@ -8,7 +8,7 @@ import secrets
 import subprocess
 import sys
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -131,13 +131,19 @@ def exercise(manifest: Path, allow_non_sandbox: bool) -> None:
     if len(box.made["pulls"]) != 3:
         raise click.ClickException("`provision` did not finish. Run `cleanup`, and provision again.")
     *layers, spare = box.made["pulls"]
-    failed = False
-    for claim, holds in chain(run_loop(box, layers), Probes(box.client, lambda: box.read(spare)).run()):
+    untried = (*UNTRIED, *["The stack gate: stacks are not on for this repository."] * (not box.made["stack"]))
+    sys.exit(not report(chain(run_loop(box, layers), Probes(box.client, lambda: box.read(spare)).run()), untried))
+
+
+def report(results: Iterable[tuple[str, bool]], untried: Iterable[str]) -> bool:
+    """Print each claim as it is tried, and say whether all held."""
+    have_held = True
+    for claim, holds in results:
         click.echo(f"{'holds' if holds else 'FAILS':10} {claim}")
-        failed |= not holds
-    for claim in (*UNTRIED, *["The stack gate: stacks are not on for this repository."] * (not box.made["stack"])):
+        have_held &= holds
+    for claim in untried:
         click.echo(f"{'not tried':10} {claim}")
-    sys.exit(failed)
+    return have_held
 
 
 def run_loop(box: Sandbox, layers: list[int]) -> Iterator[tuple[str, bool]]:

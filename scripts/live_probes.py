@@ -6,7 +6,7 @@ from gh_address_cr.api import Marker, Snapshot
 from gh_address_cr_github import failures
 from gh_address_cr_github.answers import Answer, Node
 from gh_address_cr_github.client import Client
-from gh_address_cr_sinks.github.comments import BODY_LIMIT
+from gh_address_cr_sinks.github.comments import COMPOSER
 from gh_address_cr_sinks.github.plans import BARE_BODY
 
 Results = Iterator[tuple[str, bool]]
@@ -78,7 +78,10 @@ class Probes:
 
     def _deleting(self) -> Results:
         draft, thread = _review_id(self._open()), self._start.threads[1].id
-        yield "A reply of 65,536 characters is taken.", not self._reply(draft, [thread], "x" * BODY_LIMIT).problems
+        yield (
+            "A reply of 65,536 characters is taken.",
+            not self._reply(draft, [thread], "x" * COMPOSER.body_limit).problems,
+        )
         mixed = self._reply(draft, ["PRRT_gone", thread], "Reply")
         kinds = [(problem.path, problem.kind) for problem in mixed.problems]
         yield "A missing thread fails only its own mutation.", kinds == [(("m0",), failures.NOT_FOUND)]
