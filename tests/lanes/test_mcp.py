@@ -26,7 +26,7 @@ def test_the_loop_runs_with_no_config_and_no_assignment(user, mcp):
 
     async def use(client):
         reads = {tool.name: tool.annotations.read_only_hint for tool in (await client.list_tools()).tools}
-        assert reads == {"address": True, "answer": False, "final-gate": True}
+        assert reads == {"address": True, "answer": False, "wait": True, "final-gate": True, "inbox": True}
         assert await refusal(client, STATUS, status="done") == "NO_ASSIGNMENT"
         assert len((await call(client, "address"))["threads"]) == 2
         blocked = await call(client, "final-gate", target=" ".join(user.target))
@@ -72,6 +72,25 @@ def test_a_hung_answer_blocks_no_other_call_and_posts_nothing_once_it_is_cancell
     mcp(user, use)
     assert user.answered_once(*threads)
     assert not any("Cancelled." in json.dumps(request.body) for request in user.twin.requests)
+
+
+def test_a_wait_blocks_no_other_call_and_returns_what_is_new(user, mcp):
+    user.pull.repo.required_checks = ["unit"]
+    polled = threading.Event()
+    user.twin.intercept = lambda request: polled.set()
+
+    async def use(client):
+        waiting = asyncio.create_task(call(client, "wait", target=" ".join(user.target), timeout=100))
+        await asyncio.to_thread(polled.wait, 60)
+        assert [row["whose_move"] for row in (await call(client, "inbox"))["pull_requests"]] == ["machine"]
+        assert await refusal(client, "wait", timeout=-1) == "INVALID_ARGUMENTS"
+        assert not waiting.done()
+        with user.twin.lock:
+            user.threads(1)
+        waited = await waiting
+        assert (waited["exit_code"], waited["is_error"], waited["threads"][0]["alias"]) == (5, False, "T1")
+
+    mcp(user, use)
 
 
 def test_an_idle_server_ends_on_ctrl_c(user):

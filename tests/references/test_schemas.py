@@ -83,6 +83,14 @@ def test_the_loop(user):
     ]
 
 
+def test_waiting_and_the_inbox(user):
+    user.threads(1)
+    user.pull.comment("Nice")
+    user.pull.repo.required_checks = ["unit"]
+    assert fits("inbox", user.run("inbox", target=False).ok())["pull_requests"]
+    assert {"threads", "items", "awaited"} <= set(fits("waited", user.run("wait")))
+
+
 def test_reviews(user):
     fits("summary", user.run("review").fails(6, "WAITING_FOR_EXTERNAL_REVIEW"))
     findings = json.dumps([fits("finding", FINDING)])

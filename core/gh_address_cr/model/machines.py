@@ -32,3 +32,8 @@ class Machines:
     checks_may_start: tuple[str, ...] = ()  # Likewise, checks of the earlier head.
     is_new_head: bool = False  # We first saw this head a moment ago.
     saw_push: bool = False  # We knew another head before it.
+
+    @property
+    def bots_checks(self) -> set[str]:
+        """Checks that stand for a bot, and are awaited only as long as it is."""
+        return {bot.check for bot in (*self.working, *self.overdue, *self.skipped)}

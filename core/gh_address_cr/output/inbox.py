@@ -66,7 +66,7 @@ def _title(title: str) -> str:
 
 def _text(inbox: Inbox, rows: list[Json], unread: list[Json]) -> str:
     counts = Counter(row["whose_move"] for row in rows)
-    missing = f", and {len(unread)} could not be read" if unread else ""
+    missing = ", and more that could not be read" if unread else ""
     lines = [f"Your open pull requests on {' and '.join(inbox.hosts)}: {len(rows)}{missing}."]
     groups = [(_HEADINGS[move], [row for row in rows if row["whose_move"] == move]) for move in counts]
     for heading, group in (*groups, *([("Could not be read", unread)] if unread else [])):

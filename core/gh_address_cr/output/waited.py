@@ -18,7 +18,7 @@ from gh_address_cr.support.errors import BLOCKED, WAITING
 lazy from gh_address_cr.output.screen import blocker_line, cards, step_lines
 
 # Each ending's status, reason code, exit code and words.
-ENDINGS = {
+_ENDINGS = {
     Ending.OURS: ("ACTION_REQUIRED", "WAIT_OUR_MOVE", BLOCKED, "the move is ours"),
     Ending.CLEAR: ("READY", "WAIT_OVER", 0, "nothing is left to wait for"),
     Ending.MERGED: ("MERGED", "WAIT_MERGED", 0, "it is merged"),
@@ -29,9 +29,10 @@ _MOST_LINES = 20
 
 def render_wait(session: Session, waited: Waited) -> Shown:
     view, head = waited.view, waited.view.snapshot.change.head
-    status, reason_code, exit_code, words = ENDINGS[waited.ending]
+    status, reason_code, exit_code, words = _ENDINGS[waited.ending]
     verdict = evaluate(view.items, view.snapshot, view.state, waited.request.demands)
-    step, standing = _step(waited, verdict), _standing(waited, verdict)
+    step = _step(waited, verdict)
+    standing = [blocker for blocker in _standing(waited, verdict) if str(blocker) != step.why]
     notes = list(_notes(waited, len(standing) - _MOST_LINES))
     standing = standing[:_MOST_LINES]
     lists = {
@@ -88,12 +89,13 @@ def _standing(waited: Waited, verdict: GateVerdict) -> list[Blocker]:
     ours = (b for b in verdict.blockers if b.move is Move.OURS and (not b.item or b.item.problem))
     known = (blocker for blocker in ours if not blocker.item or (blocker.item.alias and blocker.item.id not in new))
     people = (blocker for blocker in (*verdict.blockers, *verdict.awaited) if blocker.move is Move.PERSON)
-    # The one next step has the command.
-    others = (
-        Blocker(b.reasons, str(b), None if b.item or b.move is Move.MACHINE else b.command, move=b.move)
-        for b in (*waited.awaited, *people)
-    )
-    return [*known, *dict.fromkeys(others)]
+    return [*known, *dict.fromkeys(map(_briefly, (*waited.awaited, *people)))]
+
+
+def _briefly(blocker: Blocker) -> Blocker:
+    """Without a command that the next step has, or that only a listing should suggest."""
+    needs_none = blocker.item or blocker.move is Move.MACHINE
+    return Blocker(blocker.reasons, str(blocker), None if needs_none else blocker.command, move=blocker.move)
 
 
 def _notes(waited: Waited, unlisted: int) -> Iterator[str]:

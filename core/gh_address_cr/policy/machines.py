@@ -57,7 +57,10 @@ def watch(snapshot: Snapshot, readers: Readers, last: Sighting | None, now: floa
 
 def _judged(bots: Sequence[BotProgress], wait_for: Collection[str], sighting: Sighting, now: float) -> Machines:
     is_new = _is_within(GRACE_SECONDS, sighting.first_seen, now)
-    working, expected, overdue, may_start = [], [], [], []
+    working: list[BotProgress] = []
+    expected: list[BotProgress] = []
+    overdue: list[BotProgress] = []
+    may_start = []
     for bot in bots:
         if bot.state == "working":
             (working if _is_within(WORK_SECONDS, sighting.working_since[bot.name], now) else overdue).append(bot)

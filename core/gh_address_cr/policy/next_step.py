@@ -58,7 +58,8 @@ def _others_step(snapshot: Snapshot, verdict: GateVerdict) -> Step:
         return Step("wait", why, command(target, "wait", "--for people", *flags), asked)
     if verdict.blockers:
         return Step("wait", f"Tell the user: {' '.join(map(str, verdict.blockers))}", verdict.blockers[0].command)
-    is_running = any(run.state == "pending" and not run.manual for run in snapshot.checks.runs)
+    running = {run.name for run in snapshot.checks.runs if run.state == "pending" and not run.manual}
+    is_running = running - snapshot.machines.bots_checks
     if is_running and snapshot.change.state == "open" and not ignores_checks:
         return Step("wait", "Checks are still running.", command(target, "wait"))
     silent = snapshot.machines.may_start or (snapshot.machines.checks_may_start and not ignores_checks)

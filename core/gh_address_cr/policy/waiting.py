@@ -90,9 +90,8 @@ def remarks(snapshot: Snapshot, request: WaitRequest) -> Iterator[str]:
 
 def _machines(snapshot: Snapshot, request: WaitRequest) -> Iterator[Blocker]:
     machines = snapshot.machines
-    bots_checks = {bot.check for bot in (*machines.working, *machines.overdue, *machines.skipped)}
     for blocker in machines_moves(snapshot, Demands(checks="none" if request.ignore_checks else "all")):
-        if not blocker.check or blocker.check.required or blocker.check.name not in bots_checks:
+        if not blocker.check or blocker.check.required or blocker.check.name not in machines.bots_checks:
             yield blocker
     for name in machines.may_start:
         yield Blocker((Reason.BOT_AT_WORK,), f"The review bot {name} may yet start on this head.", move=Move.MACHINE)

@@ -6,7 +6,9 @@ from collections.abc import Collection, Sequence
 
 import attrs
 
+from gh_address_cr.model.forge import Change, Snapshot
 from gh_address_cr.model.items import Item
+from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.policy.next_step import by_urgency
 from gh_address_cr.policy.verdict import Blocker
 from gh_address_cr.policy.waiting import Ending, Outlook, WaitRequest, news, outlook, pauses
@@ -17,9 +19,17 @@ from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.deadline import deadline
 from gh_address_cr.support.errors import WAITING, Failure, FailureKind, bad_input
+from gh_address_cr.support.git import Checkout
 
-_PASSING = (FailureKind.UNREACHABLE, FailureKind.UNAVAILABLE, FailureKind.RATE_LIMITED, FailureKind.BUSY)
-_LAST_LOOK_SECONDS = 20  # For a look that begins as the time runs out.
+_PASSING = (
+    FailureKind.UNREACHABLE,
+    FailureKind.UNAVAILABLE,
+    FailureKind.RATE_LIMITED,
+    FailureKind.BUSY,
+    FailureKind.TIMED_OUT,
+)
+_LAG_SECONDS = 30  # How long a forge may take to show a push.
+_LAST_LOOK_SECONDS = 15  # For a look that begins as the time runs out.
 _NAP_SECONDS = 0.2
 _MOST_BYTES = 20_000
 _ROW_BYTES, _LOG_BYTES = 700, 4000
@@ -59,6 +69,7 @@ class _Watch:
         self._session = session
         self._request = request
         self._poller = Poller(session)
+        self._began_at = time.monotonic()
         self._view: View | None = None
         self._outlook = Outlook(None)
         self._fault: Failure | None = None
@@ -87,7 +98,10 @@ class _Watch:
                 raise
             self._fault = failure
         else:
-            self._view, self._outlook, self._fault = view, self._judge(view), None
+            self._outlook = self._judge(view)
+            if self._outlook.ending and (doubt := self._doubt(view.snapshot)):
+                self._outlook = Outlook(None, (Blocker((Reason.MERGE_STATE_UNKNOWN,), doubt, move=Move.MACHINE),))
+            self._view, self._fault = view, None
 
     def result(self) -> Waited:
         if not (view := self._view):
@@ -106,10 +120,34 @@ class _Watch:
             fault=self._fault,
         )
 
+    def _doubt(self, snapshot: Snapshot) -> str | None:
+        """Why this read may be too early, or too unlucky, to end the wait."""
+        if snapshot.change.state != "open":
+            return None
+        if snapshot.checks.unreadable and self._view and not self._view.snapshot.checks.unreadable:
+            return "The checks could not be read this time."
+        checkout = self._session.app.context.checkout
+        if (
+            checkout
+            and time.monotonic() - self._began_at < _LAG_SECONDS
+            and _has_pushed_past(checkout, snapshot.change)
+        ):
+            return "The forge does not show the latest push yet."
+        return None
+
     def _judge(self, view: View) -> Outlook:
         if self._at_first is None:
             self._at_first = set(view.by_id)
         return outlook(view.items, view.snapshot, view.state, self._request, self._at_first)
+
+
+def _has_pushed_past(checkout: Checkout, change: Change) -> bool:
+    """Whether git knows of a remote on which the branch has gone on from the head."""
+    if not (change.head and change.target.repository.host):
+        return False
+    pushed = f"refs/remotes/*/{change.head_ref}"
+    tips = checkout.query("for-each-ref", "--format=%(objectname)", f"--contains={change.head}", pushed) or ""
+    return bool(set(tips.split()) - {change.head})
 
 
 def _fitting(items: Sequence[Item]) -> list[Item]:

@@ -51,7 +51,8 @@ class BotReader:
         bot = BotProgress(name=self.name, follows_pushes=self.follows_pushes, ask_again=self.ask_again)
         checks = list(filter(self._is_its_check, snapshot.checks.runs))
         postings = (*snapshot.comments, *(review.comment for review in snapshot.reviews))
-        present = {each.author or "" for each in (*postings, *snapshot.reactions)} | {*snapshot.requested_reviewers}
+        present = {comment.author or "" for comment in postings} | {reaction.author for reaction in snapshot.reactions}
+        present.update(snapshot.requested_reviewers)
         if not checks and not any(map(self._is_login, present)):
             return bot
         signs = getattr(import_module(f"{__name__}.layouts.{self.name}"), "SIGNS", Signs())

@@ -66,7 +66,8 @@ class Weighing:
         for check in self._checks:
             if (check.state == "pending") != running:
                 continue
-            said = next((state for state, _ in _said(self._signs.headlines, check.headline)), None)
+            headline = check.headline if self._is_bot(f"{check.app}[bot]") else ""
+            said = next((state for state, _ in _said(self._signs.headlines, headline)), None)
             state = said or ("working" if running else self._signs.endings.get(check.state))
             if state and not check.manual:
                 return attrs.evolve(self._bot, state=state, check=check.name)
@@ -103,7 +104,9 @@ class Weighing:
         return attrs.evolve(self._bot, state="skipped" if refused and not on_head[-1].has_threads else "done")
 
     def _by_thumb(self) -> BotProgress | None:
-        if self._signs.shows_thumb and (times := self._reacted("+1")):
+        """It names no commit, so it counts only from a bot that has named none."""
+        names_commits = any(commit for c in self._comments for _, commit in _said(self._signs.sayings, c.body))
+        if self._signs.shows_thumb and not names_commits and (times := self._reacted("+1")):
             return attrs.evolve(self._bot, state="done", loose_sign=digest(times))
         return None
 

@@ -147,7 +147,7 @@ class Reading:
         if denied := {part for part in asked if any(_denies(problem, part) for problem in answer.problems)}:
             self._lacking |= denied
             return
-        by_path: dict[tuple[object, ...], Pull] = {
+        by_path: dict[tuple[Any, ...], Pull] = {
             (f"repository{n}", f"pull{p.number}"): p for n, group in by_repository.items() for p in group
         }
         for problem in answer.problems:
@@ -157,7 +157,7 @@ class Reading:
             pull.repository = answer.data[root]["nameWithOwner"]
             pull.take(answer.data[root][alias])
 
-    def _excuse(self, problem: Problem, pulls: Mapping[tuple[object, ...], Pull]) -> None:
+    def _excuse(self, problem: Problem, pulls: Mapping[tuple[Any, ...], Pull]) -> None:
         """Note an error that lies in an optional part, and raise any other."""
         if lacks_settings(problem) or not _DISPENSABLE.isdisjoint(problem.path):
             return

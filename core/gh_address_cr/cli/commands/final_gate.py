@@ -15,7 +15,7 @@ lazy from gh_address_cr.prove import proving
 @click.option("--require-checks", is_flag=True, help="Judge every check, required or not. One must really pass.")
 @click.option("--require-required-checks", is_flag=True, help="At least one required check must really pass.")
 @click.option("--ignore-checks", is_flag=True, help="Leave checks out.")
-@click.option("--allow-pending", is_flag=True, help="Pass while checks still run, or the merge state is unknown.")
+@click.option("--allow-pending", is_flag=True, help="Pass while checks, review bots or the merge state are pending.")
 @click.option("--require-mergeable", is_flag=True, help="Fail while a person must act, as for a missing approval.")
 @click.option("--require-verified", is_flag=True, help="Refuse fixes whose validation was only reported.")
 @click.option("--stack", is_flag=True, help="Gate each layer from the bottom of the stack up to this one.")
