@@ -6,7 +6,7 @@ The rest of the public API is in `gh_address_cr.api`.
 
 import pluggy
 
-__version__ = "4.0.0"
+__version__ = "5.0.0"
 __all__ = ["API_VERSION", "PROGRAM", "__version__", "hookimpl"]
 
 API_VERSION = 1

@@ -1,4 +1,4 @@
 interface:
   display_name: "Address review feedback"
-  short_description: "Answer a pull request's feedback, and prove it"
+  short_description: "Take a pull request from reviewed to mergeable"
   default_prompt: "Use $gh-address-cr to handle the review feedback on this branch's pull request."

@@ -43,11 +43,11 @@ def test_the_main_page_is_short_and_links_every_reference():
     assert interface.keys() == {"display_name", "short_description", "default_prompt"}
 
 
-def test_the_three_commands_handle_mixed_feedback(agent):
+def test_the_loops_commands_handle_mixed_feedback(agent):
     *answered, asked = agent.threads(4)
     agent.pull.add_review("CHANGES_REQUESTED", "Add a test")
     agent.pull.comment("Nice work")
-    address, answer, gate = commands("SKILL.md")
+    address, answer, wait, gate = commands("SKILL.md")
     assert agent.shell(address).returncode == 5
     assert "FIX_NOT_PUSHED" in agent.shell(answer).stdout
     agent.push()
@@ -60,6 +60,7 @@ def test_the_three_commands_handle_mixed_feedback(agent):
     agent.pull.reply(asked, "No, leave it.")
     agent.shell(address)
     agent.answer("T4 clarify: Left as it is.").ok()
+    agent.shell(wait).ok()
     lines = agent.shell(gate).ok().stdout.splitlines()
     assert (lines[0], lines[-1][:22]) == ("Final gate PASSED", "[gh-address-cr: PASSED")
 
