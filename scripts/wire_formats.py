@@ -103,6 +103,7 @@ class Item(TypedDict, total=False):
     accepted_response_present: bool
     advisory: bool
     unaccounted: Annotated[bool, "A bot's words that no reader understood. `ack` settles them."]
+    can_apply: Annotated[bool, "It has a suggestion that `apply` can write."]
     needs_reply: bool
     waiting_for_reviewer: bool
     claimable: bool
@@ -184,6 +185,7 @@ class Context(TypedDict):
     pull_request: PullRequest
     checks: Checks
     changed_files: list[ChangedFile]
+    changed_files_left: NotRequired[Annotated[int, "`--limit 0` and `threads` list them all."]]
     selected_item: SelectedItem
 
 
@@ -220,7 +222,13 @@ class Judgement(Named):
     stack_merge_readiness: Readiness
 
 
-class Summary(Judgement, ReviewCounts):
+class Rest(TypedDict, total=False):
+    shortened: Annotated[dict[str, str], "For each item that was too long, the command that shows all of it."]
+    left: Annotated[int, "Items for which there was no room."]
+    left_command: Annotated[str, "Shows them."]
+
+
+class Summary(Judgement, ReviewCounts, Rest):
     """The output of `address` and `threads`, and of `review`, `findings` and `adapter` with no sink."""
 
     reason_code: str
@@ -231,10 +239,13 @@ class Summary(Judgement, ReviewCounts):
     threads: NotRequired[list[Item]]
     items: list[Item]
     awaited: NotRequired[list[Awaited]]
+    awaited_left: NotRequired[int]
+    settled: NotRequired[Annotated[int, "Only `threads` lists them, or `address` with their names."]]
+    not_selected: NotRequired[Annotated[int, "Unsettled items that the selection leaves out."]]
     folded: NotRequired[Annotated[int, "Bots' summaries and chatter, and minimized comments, which are not listed."]]
 
 
-class Waited(Outcome):
+class Waited(Outcome, Rest):
     """The output of `wait`. A list with nothing in it is left out."""
 
     head_sha: str
@@ -243,7 +254,6 @@ class Waited(Outcome):
     primary_action: PrimaryAction
     threads: NotRequired[Annotated[list[Item], "Only those that are new."]]
     items: NotRequired[Annotated[list[Item], "Only those that are new."]]
-    left: NotRequired[Annotated[int, "New items for which there was no room."]]
     awaited: NotRequired[Annotated[list[Awaited], "What else is in the way."]]
     notes: NotRequired[list[str]]
 
@@ -334,7 +344,9 @@ class GateReport(Judgement):
     check_requirement: Literal["all", "required"] | None
     blockers: list[Blocker]
     awaited: Annotated[list[Blocker], "What stands before the merge, and does not fail the gate."]
-    advisory_items: list[str]
+    blockers_left: NotRequired[Annotated[int, "Those for which there was no room."]]
+    awaited_left: NotRequired[int]
+    advisory_items: Annotated[list[str], "The first 30. `counts` has their number."]
     notes: list[str]
     logic_validation_signals: list[Signal]
     reply_evidence_blockers: list[ReplyBlocker]
@@ -387,8 +399,10 @@ class Held(TypedDict, total=False):
 
 
 class Remaining(TypedDict):
-    remaining: Annotated[list[str], "The items that still block."]
+    remaining: Annotated[list[str], "The items that still block: the first 50."]
+    remaining_left: NotRequired[int]
     advisory: list[str]
+    advisory_left: NotRequired[int]
     next_action: str
 
 

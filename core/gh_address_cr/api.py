@@ -62,8 +62,9 @@ lazy from gh_address_cr.output.failures import render_failure, unexpected
 lazy from gh_address_cr.output.gate_output import render_gate, render_gate_failure
 lazy from gh_address_cr.output.inbox import render_inbox
 lazy from gh_address_cr.output.publication import render_publication
+lazy from gh_address_cr.output.rulers import ruler_for
 lazy from gh_address_cr.output.shown import Shown
-lazy from gh_address_cr.output.summary import Layout, render_summary
+lazy from gh_address_cr.output.summary import render_summary
 lazy from gh_address_cr.output.waited import render_wait
 lazy from gh_address_cr.plugins.awaiting import ListsOwnChanges, Probes, RecallsChecks, TracksBot, Unread
 lazy from gh_address_cr.plugins.checks import ExplainsChecks, FindsRuns, SendsReruns
@@ -105,6 +106,7 @@ lazy from gh_address_cr.plugins.sinks import (
     Sink,
 )
 lazy from gh_address_cr.plugins.source import Source
+lazy from gh_address_cr.policy.selection import Selection
 lazy from gh_address_cr.policy.verdict import Blocker, Demands
 lazy from gh_address_cr.policy.waiting import Ending, WaitRequest
 lazy from gh_address_cr.prove.gating import GateResult, LayerResult, Proof
@@ -116,7 +118,7 @@ lazy from gh_address_cr.publish.outbox import Held, choose_sink, deliver
 lazy from gh_address_cr.publish.publishing import Publication, answer, publish
 lazy from gh_address_cr.review.reviewing import review
 lazy from gh_address_cr.session.app import App
-lazy from gh_address_cr.session.listing import address
+lazy from gh_address_cr.session.listing import Listing, address, list_items
 lazy from gh_address_cr.session.session import Session, View, open_session
 lazy from gh_address_cr.session.targets import find_target, repositories_of
 lazy from gh_address_cr.support.activity import operation
@@ -204,9 +206,9 @@ __all__ = [
     "KnowsViewer",
     "Layer",
     "LayerResult",
-    "Layout",
     "Limit",
     "Link",
+    "Listing",
     "ListsChanges",
     "ListsOwnChanges",
     "ListsOwnIssues",
@@ -259,6 +261,7 @@ __all__ = [
     "Revision",
     "Row",
     "Run",
+    "Selection",
     "SendsIssues",
     "SendsReplies",
     "SendsReruns",
@@ -323,6 +326,7 @@ __all__ = [
     "json_text",
     "keep_password",
     "keep_secret",
+    "list_items",
     "make_folder",
     "markdown_lines",
     "missing_extra",
@@ -350,6 +354,7 @@ __all__ = [
     "review",
     "revision_of",
     "rows",
+    "ruler_for",
     "run_child",
     "safe_name",
     "sections",

@@ -4,6 +4,7 @@ A class's docstring and fields are what the model is told. Like a command, it ma
 """
 
 from abc import ABC, abstractmethod
+from functools import partial
 from typing import ClassVar
 
 from mcp.types import ToolAnnotations
@@ -53,13 +54,18 @@ class Address(SessionTool):
     name = "address"
     hints = READS
 
+    items: list[str] = Field([], description="Show these in full, settled or not, with more of a check's log.")
+    new: bool = Field(False, description="Only items that have not been shown as they now are.")
+    authors: list[str] = Field([], description="Only items that these logins wrote in.")
+    paths: list[str] = Field([], description="Only items in these files or folders.")
+    limit: int | None = Field(None, ge=0, description="A number of items, in place of the bound of 24 KB. 0 is all.")
+    start: str | None = Field(None, description="The item at which an earlier listing left off.")
     lean: bool = Field(False, description="Leave out the texts and files.")
     ignore_checks: bool = Field(False, description="Leave checks out.")
 
     def run_on(self, session: api.Session) -> api.Shown:
-        view = api.address(session, files=not self.lean, explain=not self.lean)
-        layout = api.Layout(style="address", lean=self.lean, ignore_checks=self.ignore_checks)
-        return api.render_summary(session, view, layout)
+        selection, render = api.Selection(**self.model_dump(exclude={"target"})), partial(api.render_summary, session)
+        return render(api.list_items(session, selection, api.ruler_for(session, render), files=not self.lean))
 
 
 class Apply(SessionTool):
@@ -117,7 +123,8 @@ class Wait(SessionTool):
     timeout: float = Field(api.WaitRequest().timeout, ge=0, description="Seconds. Keep it under your limit for a call.")
 
     def run_on(self, session: api.Session) -> api.Shown:
-        return api.render_wait(session, api.wait(session, api.WaitRequest(**self.model_dump(exclude={"target"}))))
+        request = api.WaitRequest(**self.model_dump(exclude={"target"}))
+        return api.render_wait(session, api.wait(session, request, api.ruler_for(session)))
 
 
 class Inbox(Tool):

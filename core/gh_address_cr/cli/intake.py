@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
+from functools import partial
 from typing import Any
 
 import click
@@ -11,8 +12,10 @@ from gh_address_cr.cli.options import sink_option
 from gh_address_cr.model.reviews import FILTERS, ReviewResult, ReviewSettings
 from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
 lazy from gh_address_cr.output.review_output import left_out, render_delivery, render_findings
+lazy from gh_address_cr.output.rulers import Renderer, ruler_for
+lazy from gh_address_cr.policy.selection import Selection
 lazy from gh_address_cr.review import reviewing
-lazy from gh_address_cr.session.listing import list_after_review
+lazy from gh_address_cr.session.listing import list_from
 lazy from gh_address_cr.session.session import Session
 lazy from gh_address_cr.support.inputs import read_input
 
@@ -73,7 +76,13 @@ def show_review(
 ) -> int:
     if result and result.delivery:
         return invocation.show(render_delivery(session, result, result.delivery))
-    if result and result.left_out and invocation.mode == "human":
+    if result and result.left_out and invocation.wants_text:
         invocation.warn(left_out(result))
-    view, listed = list_after_review(session, offline=offline)
-    return invocation.show(render_findings(session, view, listed, result, lean=lean))
+    return show_open_items(invocation, session, partial(render_findings, session, result), lean=lean, offline=offline)
+
+
+def show_open_items(
+    invocation: Invocation, session: Session, render: Renderer, *, lean: bool, offline: bool = False
+) -> int:
+    ruler = ruler_for(session, render, text=invocation.wants_text)
+    return invocation.show(render(list_from(session, session.view(), Selection(lean=lean), ruler, offline=offline)))

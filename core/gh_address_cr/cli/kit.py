@@ -15,12 +15,13 @@ from gh_address_cr.support.text import json_text, redact, visible
 lazy from gh_address_cr.model.forge import Target
 lazy from gh_address_cr.output.failures import render_failure
 lazy from gh_address_cr.output.shown import Shown
+lazy from gh_address_cr.output.terminal import for_person
 lazy from gh_address_cr.plugins.loading import Plugins
 lazy from gh_address_cr.plugins.sinks import Previews
 lazy from gh_address_cr.policy.suggest import command
 lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.session import Session
-lazy from gh_address_cr.session.targets import find_target
+lazy from gh_address_cr.session.targets import find_target, is_bare_number
 
 __all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument", "usage_errors"]
 
@@ -51,6 +52,11 @@ class Invocation:
     def app(self) -> App:
         return self._app or App(plugins=self.plugins, notify=self.progress)
 
+    @property
+    def wants_text(self) -> bool:
+        """A person at a terminal needs no flag for it."""
+        return self.mode == "human" or (self.mode is None and self.stdout.isatty())
+
     def find(self, words: Sequence[str]) -> Target:
         self._is_in_the_loop = True
         if words and self.pr:
@@ -77,8 +83,8 @@ class Invocation:
         elif "://" in words[0] or self.app.recognise(words[:1], self.provider):
             size = 1
         else:
-            numbered = len(words) > 1 and words[1].isdigit() and ("/" in words[0] or not free)
-            size = 2 if numbered or ("/" in words[0] and not free) else 0
+            numbered = len(words) > 1 and is_bare_number(words[1]) and ("/" in words[0] or not free)
+            size = 2 if numbered or ("/" in words[0] and not free) else 1 if is_bare_number(words[0]) else 0
         return words[:size], words[size:]
 
     def show(self, shown: Shown) -> int:
@@ -89,17 +95,24 @@ class Invocation:
             self.emit(shown.document, shown.text, prose=shown.prose)
         else:
             self.write(shown.verbatim)
-        is_said = shown.failure and self.mode == "human" and self.stdout.isatty()
-        for warning in () if is_said else shown.warnings:
+        for warning in self._warnings(shown):
             self.warn(warning)
         return shown.exit_code
 
+    def _warnings(self, shown: Shown) -> Sequence[str]:
+        """A failure has been printed. It is said again only to a person who cannot see that."""
+        if shown.failure and self.stderr.isatty():
+            return () if self.stdout.isatty() else [str(shown.failure)]
+        return () if shown.failure and self.wants_text and not shown.prose else shown.warnings
+
     def emit(self, document: object, text: str | Callable[[], str] | None = None, *, prose: bool = False) -> None:
-        """Print JSON, or *text* under --human. A *prose* command prints its text unless under --machine."""
-        if text is not None and (self.mode == "human" or (prose and self.mode is None)):
-            self.say(text if isinstance(text, str) else text())
-        else:
+        """Print JSON, or *text* if that is wanted. A *prose* command prints its text unless under --machine."""
+        if text is None or not (self.wants_text or (prose and self.mode is None)):
             self.write(redact(json_text(document, indent=2 if self.stdout.isatty() else None), shaped=False))
+            return
+        safe = visible(redact(text if isinstance(text, str) else text(), shaped=False))
+        has_colour = not self.env.get("NO_COLOR") and self.env.get("TERM") != "dumb"
+        self.write(for_person(safe, colour=has_colour) if self.stdout.isatty() else safe)
 
     def say(self, text: str) -> None:
         self.write(visible(redact(text, shaped=False)))

@@ -12,6 +12,8 @@ from gh_address_cr.prove.codes import SUMMARY_COUNTS
 from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
 from gh_address_cr.support.text import excerpt, redact
 
+_SEE_ADVICE = "See next_action."
+
 
 class FailureDocument(Outcome, FailureDetails):
     """What any command prints, in place of its own document, when it cannot go on."""
@@ -36,7 +38,8 @@ def render_failure(
     document = _document(failure, target, status)
     step = f"Review workflow {document['status']}: {failure.code}\nNext: {document['primary_action']['kind']}."
     text = f"{step} {failure}" if in_loop else f"{failure.code}: {failure}"
-    return Shown(document, text, failure.exit_code, warnings=[str(failure)], failure=failure)
+    for_the_log = str(failure) if failure.needs_person else failure.code
+    return Shown(document, text, failure.exit_code, warnings=[for_the_log], failure=failure)
 
 
 def unexpected(error: Exception) -> Failure:
@@ -58,19 +61,19 @@ def _document(failure: Failure, target: Target | None, status: str | None) -> Fa
         "next_action": advice,
         "repo": target.repository.name if target else None,
         "pr_number": target.number if target else None,
-        "remediation": {"summary": redact(failure.remedy or failure.message), "command": failure.command or look},
+        "remediation": {"summary": redact(failure.remedy) or _SEE_ADVICE, "command": failure.command or look},
         "item_id": None,
         "item_kind": None,
         "artifact_path": None,
         "counts": dict.fromkeys(SUMMARY_COUNTS),
         "primary_action": {
             "kind": "resolve" if is_own_work else "repair_environment",
-            "command": None,
+            "command": failure.command,
             "item_id": None,
-            "why_now": redact(failure.message),
+            "why_now": _SEE_ADVICE,
             "requires_human": not is_own_work,
         },
         "context": {},
-        "commands": wire.templates(target),
+        "commands": wire.templates(target, ["address"]) if target and is_own_work else {},
         **cast(FailureDetails, failure.details),
     }

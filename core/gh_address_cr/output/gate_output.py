@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.model.forge import Target
 from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.output import wire
 from gh_address_cr.output.failures import render_failure
-from gh_address_cr.output.screen import blocker_line
+from gh_address_cr.output.screen import blocker_line, some_of
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.next_step import next_step
@@ -23,6 +24,10 @@ from gh_address_cr.support.errors import BAD_INPUT, BLOCKED, Failure, FailureKin
 _OUR_SIDE = (FailureKind.SET_UP, FailureKind.DAMAGED, FailureKind.BUSY, FailureKind.STACK)
 _NO_PROOF = "This is no proof: the threads came from a snapshot file, not from the forge."
 _GUIDANCE = "Put this line in your completion report."
+_BLOCKER_ROOM = 12_000  # Bytes, for all layers together.
+_MOST_ADVISORY = 30
+# Scripts look for each of the other counts, even at 0.
+_OPTIONAL_COUNTS = ("unanswered_feedback_count", "unread_feedback_count", "advisory_items_count")
 _TELEMETRY = ("coverage_label", "total_events", "success_rate", "inefficiency_flags", "diagnostics")
 _MERGEABLE = {True: "yes", False: "no", None: "the forge does not say"}
 _MOVES = {Move.OURS: "ours", Move.MACHINE: "a machine's", Move.PERSON: "a person's"}
@@ -54,19 +59,37 @@ def render_gate_failure(failure: Failure, target: Target, *, stack: bool) -> Sho
         details |= {"completion_scope": "stack_segment", "stack_merge_readiness": "unknown"}
     lines = (
         "Final gate BLOCKED",
-        f"Gate FAILED: {failure.message}",
+        f"Gate FAILED: {failure.code}",
         f"Next action: {failure}",
         f"reason_code={failure.code}",
         f"exit_code={failure.exit_code}",
     )
     shown = render_failure(failure.but(details=details), target, "BLOCKED")
-    return shown._replace(text="\n".join(lines), prose=True, warnings=[f"Gate FAILED: {failure}"])
+    return shown._replace(text="\n".join(lines), prose=True, warnings=[f"Gate FAILED: {shown.warnings[0]}"])
+
+
+class _Named(NamedTuple):
+    """As much as there is room for of what stands in one layer's way."""
+
+    result: GateResult
+    blockers: list[Blocker]
+    blockers_left: int
+    awaited: list[Blocker]
+    awaited_left: int
+
+
+def _named(run: GateRun, result: GateResult) -> _Named:
+    room = _BLOCKER_ROOM // len(run.results)
+    blockers, awaited = result.verdict.blockers, result.verdict.awaited
+    return _Named(result, *wire.affordable(blockers, room), *wire.affordable(awaited, room // 4))
 
 
 def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
     view, codes = run.selected.view, run.codes
-    blockers = [(result, blocker) for result in run.results for blocker in result.verdict.blockers]
+    named = [_named(run, result) for result in run.results]
+    blockers = [(each.result, blocker) for each in named for blocker in each.blockers]
     first = next((blocker.item for _, blocker in blockers if blocker.item), None)
+    advisory = [item.id for result in run.results for item in result.verdict.advisory]
     line, requirement = _summary_line(run, efficiency), run.selected.demands.checks
     document = {
         "status": "PASSED" if run.passed else "FAILED",
@@ -87,8 +110,8 @@ def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
         "counts": run.counts,
         "check_requirement": requirement if requirement in ("all", "required") else None,
         "blockers": [_blocker_row(result, blocker) for result, blocker in blockers],
-        "awaited": [_blocker_row(result, blocker) for result in run.results for blocker in result.verdict.awaited],
-        "advisory_items": [item.id for result in run.results for item in result.verdict.advisory],
+        "awaited": [_blocker_row(each.result, blocker) for each in named for blocker in each.awaited],
+        "advisory_items": advisory[:_MOST_ADVISORY],
         "notes": list(_notes(run)),
         "logic_validation_signals": [
             {
@@ -115,6 +138,11 @@ def _document(run: GateRun, proof: Proof, efficiency: Efficiency) -> Json:
         "telemetry": {key: efficiency.report[key] for key in _TELEMETRY}
         | {"report_artifact": str(proof.efficiency_path)},
     }
+    left = {
+        "blockers_left": sum(each.blockers_left for each in named),
+        "awaited_left": sum(each.awaited_left for each in named),
+    }
+    document |= {name: count for name, count in left.items() if count}
     return document | _stack_fields(run) if run.layers else document
 
 
@@ -132,20 +160,16 @@ def _text(run: GateRun, document: Json, proof: Proof) -> str:
         lines += ["Verified: 0 Non-green PR Checks found"] if are_green else []
     if not run.passed:
         lines.append(f"Gate FAILED: {', '.join(document['failure_codes'])}")
-        for result in filter(lambda result: not result.passed, run.results):
-            lines += [f"In {result.view.target}:"] if run.layers else []
-            lines += map(blocker_line, result.verdict.blockers)
-    for result in filter(lambda result: result.verdict.awaited, run.results):
-        lines += [f"Still awaited{f' in {result.view.target}' if run.layers else ''}:"]
-        lines += map(blocker_line, result.verdict.awaited)
+    for result in run.results:
+        lines += _blocker_lines(_named(run, result), bool(run.layers))
     lines.append(f"Mergeable: {_MERGEABLE[run.mergeable]}." + (f" The move is {_MOVES[run.move]}." if run.move else ""))
     if run.move or not run.passed:
         lines.append(f"Next action: {document['next_action']}")
     if advisory := [item.name for result in run.results for item in result.verdict.advisory]:
-        lines.append(f"Advisory, not blocking: {', '.join(advisory)}")
+        lines.append(f"Advisory, not blocking: {some_of(advisory[:_MOST_ADVISORY], len(advisory[_MOST_ADVISORY:]))}")
     lines += [
         f"Session blocking items: {run.counts['blocking_items_count']}",
-        *(f"{key}={count}" for key, count in run.counts.items()),
+        *(f"{key}={count}" for key, count in run.counts.items() if count or key not in _OPTIONAL_COUNTS),
         f"reason_code={document['reason_code'] or 'PASSED'}",
         f"exit_code={document['exit_code']}",
         f"telemetry_coverage_label={document['telemetry']['coverage_label']}",
@@ -153,9 +177,23 @@ def _text(run: GateRun, document: Json, proof: Proof) -> str:
         f"Audit summary path: {proof.path}",
         f"Audit summary sha256: {proof.sha256}",
         "== PR Completion Summary Guidance ==",
-        document["completion_summary_guidance"],
+        document["completion_summary_line"],
     ]
     return "\n".join(lines)
+
+
+def _blocker_lines(named: _Named, is_stack: bool) -> Iterator[str]:
+    target = named.result.view.target
+    if named.blockers:
+        yield from [f"In {target}:"] if is_stack else []
+        yield from map(blocker_line, named.blockers)
+    if named.blockers_left:
+        yield f"- and {named.blockers_left} more\n    {command(target, 'address', '--human')}"
+    if named.awaited:
+        yield f"Still awaited in {target}:" if is_stack else "Still awaited:"
+        yield from map(blocker_line, named.awaited)
+    if named.awaited_left:
+        yield f"- and {named.awaited_left} more"
 
 
 def _notes(run: GateRun) -> Iterator[str]:

@@ -2,10 +2,10 @@
 
 import json
 
-from gh_address_cr.agents.leasing import free_step
 from gh_address_cr.output import wire
-from gh_address_cr.output.screen import UNTRUSTED, card
+from gh_address_cr.output.screen import UNTRUSTED, card, some_of
 from gh_address_cr.output.shown import Shown
+from gh_address_cr.output.steps import next_action, step_after
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.suggest import answer_command
@@ -16,6 +16,8 @@ from gh_address_cr.publish.publishing import Publication
 from gh_address_cr.session.session import View
 from gh_address_cr.support.errors import BLOCKED
 from gh_address_cr.support.text import json_text, visible
+
+_MOST_NAMES = 50
 
 
 def publication_document(publication: Publication) -> Json:
@@ -56,12 +58,13 @@ def publication_document(publication: Publication) -> Json:
 
 def remaining(view: View) -> Json:
     verdict = evaluate(view.items, view.snapshot, view.state, Demands())
-    step = free_step(view, verdict)
-    return {
-        "remaining": [blocker.item.name for blocker in verdict.blockers if blocker.item],
-        "advisory": [item.name for item in verdict.advisory],
-        "next_action": f"{step.why} Run: {step.command}" if step.command else step.why,
-    }
+    blocking = [blocker.item.name for blocker in verdict.blockers if blocker.item]
+    document: Json = {}
+    for key, names in (("remaining", blocking), ("advisory", [item.name for item in verdict.advisory])):
+        document[key] = names[:_MOST_NAMES]
+        if names[_MOST_NAMES:]:
+            document[f"{key}_left"] = len(names) - _MOST_NAMES
+    return document | {"next_action": next_action(step_after(view, verdict))}
 
 
 def render_publication(publication: Publication, extra: Json | None = None, *, dry: bool = False) -> Shown:
@@ -109,7 +112,7 @@ def _text(publication: Publication, document: Json) -> str:
     if reopened := [held.item for held in publication.held if held.code == "NEW_COMMENT"]:
         lines += [UNTRUSTED, *(line for item in reopened for line in ("", *card(item))), ""]
     lines += [
-        f"{label}: {', '.join(document[key])}"
+        f"{label}: {some_of(document[key], document.get(f'{key}_left', 0))}"
         for key, label in (("remaining", "Still open"), ("advisory", "Advisory"))
         if document[key]
     ]

@@ -1,42 +1,40 @@
 """What came of a review."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
-from gh_address_cr.model.items import Item
 from gh_address_cr.model.reviews import Delivery, ReviewResult
 from gh_address_cr.output import wire
 from gh_address_cr.output.publication import render_sink_output
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.summary import Layout, Outcome, render_summary
+from gh_address_cr.output.summary import Outcome, render_summary
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.listing import Listing
+from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import BLOCKED, WAITING
 
 _INCOMPLETE = "REVIEW_INCOMPLETE"
 
 
-def render_findings(
-    session: Session, view: View, listed: Sequence[Item], result: ReviewResult | None, *, lean: bool
-) -> Shown:
+def render_findings(session: Session, result: ReviewResult | None, listing: Listing) -> Shown:
     """Findings that stay in the session."""
     problems = _problems(result) if result else []
     failed = Outcome(status="BLOCKED", reason_code=_INCOMPLETE, waiting_on="external_review", advice=" ".join(problems))
-    layout = Layout(style="review", lean=lean, listed=listed)
-    shown = render_summary(session, view, layout, failed if problems else None, _report(result) if result else None)
+    shown = render_summary(
+        session, listing, "review", failed if problems else None, _report(result) if result else None
+    )
     return shown._replace(warnings=[*problems, *(_doubts(result) if result else ())])
 
 
-def render_review_request(session: Session, view: View, listed: Sequence[Item], request: Path, *, lean: bool) -> Shown:
+def render_review_request(session: Session, request: Path, listing: Listing) -> Shown:
     waiting = Outcome(
         status="WAITING_FOR_EXTERNAL_REVIEW",
         reason_code="WAITING_FOR_EXTERNAL_REVIEW",
         waiting_on="external_review",
         exit_code=WAITING,
-        advice=f"No producer has reviewed this head. Follow {request}, then run: {command(view.target, 'review')}",
+        advice=f"No producer has reviewed this head. Follow {request}, then run: {command(session.target, 'review')}",
         artifact=request,
     )
-    return render_summary(session, view, Layout(style="review", lean=lean, listed=listed), waiting)
+    return render_summary(session, listing, "review", waiting)
 
 
 def render_delivery(session: Session, result: ReviewResult, delivery: Delivery) -> Shown:

@@ -17,11 +17,16 @@ class Shown(NamedTuple):
     prose: bool = False  # The text is the default, not the JSON.
     verbatim: str | None = None  # A sink's own document, which is printed in place of both.
     warnings: Sequence[str] = ()
-    files: Mapping[Path, str] = frozendict()  # Requests and copies for scripts, which the document may name.
+    files: Mapping[Path, str | Callable[[], str]] = (
+        frozendict()
+    )  # Requests and copies for scripts, which the document may name.
     failure: Failure | None = None
+
+    def as_text(self) -> str:
+        return self.text() if callable(self.text) else self.text or ""
 
     def write_files(self) -> Shown:
         """Returns what is then left to show."""
         for path, content in self.files.items():
-            write_file(path, content)
+            write_file(path, content() if callable(content) else content)
         return self._replace(files={})

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from gh_address_cr.agents.leasing import free_step
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.summary import primary_action
+from gh_address_cr.output.steps import next_action, primary_action, rest_fields, rest_lines, step_after
 from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.suggest import command
@@ -38,7 +37,6 @@ def render_wait(session: Session, waited: Waited) -> Shown:
     lists = {
         "threads": [wire.item_row(item, view.target, view.state, lean=False) for item in waited.new if item.thread],
         "items": [wire.item_row(item, view.target, view.state, lean=False) for item in waited.new if not item.thread],
-        "left": waited.left,
         "awaited": [wire.awaited_row(blocker) for blocker in standing],
         "notes": notes,
     }
@@ -46,20 +44,21 @@ def render_wait(session: Session, waited: Waited) -> Shown:
         "status": status,
         "reason_code": reason_code,
         "exit_code": exit_code,
-        "next_action": " ".join(filter(None, (step.why, step.command and f"Run: {step.command}"))),
+        "next_action": next_action(step),
         **wire.names(view.target),
         "head_sha": head,
         "mergeable": verdict.mergeable,
         "whose_move": _move(waited, verdict),
-        "primary_action": primary_action(step, view),
+        "primary_action": primary_action(step),
         **{name: value for name, value in lists.items() if value},
+        **rest_fields(waited.listing),
     }
 
     def text() -> str:
         merge = ", and it can merge" if verdict.mergeable and waited.ending is Ending.CLEAR else ""
         new = [*cards(session, view, waited.new), ""] if waited.new else []
         lines = (f"{view.target} at {head[:7]}: {words}{merge}.", *new, *map(blocker_line, standing), *notes)
-        return "\n".join((*lines, *step_lines(step, waited.new)))
+        return "\n".join((*lines, *step_lines(step, waited.new), *rest_lines(waited.listing)))
 
     return Shown(document, text, exit_code)
 
@@ -74,9 +73,7 @@ def _move(waited: Waited, verdict: GateVerdict) -> Move | None:
 def _step(waited: Waited, verdict: GateVerdict) -> Step:
     request, target = waited.request, waited.view.target
     flags = ["--ignore-checks"] if request.ignore_checks else []
-    if waited.left:
-        return Step("resolve", f"{waited.left} more are new.", command(target, "address", "--human", *flags))
-    step = free_step(waited.view, verdict)
+    step = step_after(waited.view, verdict, {item.id for item in waited.new})
     if waited.ending is Ending.TIMED_OUT or (waited.awaited and step.kind in ("wait", "run_final_gate")):
         flags += ["--for people"] if request.for_people else []
         return Step("wait", "The rest is still awaited.", command(target, "wait", *flags))

@@ -1,5 +1,6 @@
 """The names and shapes that scripts rely on. Some mention GitHub, whatever the forge."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
@@ -15,9 +16,11 @@ from gh_address_cr.model.settings import Settings
 from gh_address_cr.policy.stacks import fingerprint
 from gh_address_cr.policy.suggest import command, run_flag
 from gh_address_cr.policy.verdict import Blocker
+lazy from gh_address_cr.policy.suggestions import suggestions_of
 
 Json = dict[str, Any]
 
+EXCERPT_BYTES = 2000  # The most that the 500 characters of `comment_excerpt` take.
 EVIDENCE_REASONS = (Reason.STALE_EVIDENCE, Reason.UNBOUND_EVIDENCE, Reason.UNVERIFIED_EVIDENCE)
 
 _FIX = "--commit <sha> --files <paths> --summary '<what changed>' --why '<why>' --validation '<command>=passed'"
@@ -45,6 +48,7 @@ _GATE_TEMPLATES = {
         "--item-id <item_id> --commit <sha> --files <paths> --validation '<command>=passed'",
     ),
 }
+_BLOCKER_BYTES = 150  # Its keys, id and place.
 _FINDING_STATUS = {"clarify": "CLARIFIED", "defer": "DEFERRED", "reject": "DROPPED"}
 
 
@@ -76,6 +80,28 @@ def awaited_row(blocker: Blocker) -> Json:
     return {"whose_move": blocker.move, "message": str(blocker), "command": blocker.command}
 
 
+def affordable(blockers: Sequence[Blocker], room: int = 4000) -> tuple[list[Blocker], int]:
+    """Those that fit in *room* bytes, and how many do not. Reasons take turns, so that none crowds another out."""
+    seen: Counter[Reason] = Counter()
+    turns = []
+    for index, blocker in enumerate(blockers):
+        seen[blocker.reasons[0]] += 1
+        turns.append((seen[blocker.reasons[0]], index))
+    kept: list[int] = []
+    for _, index in sorted(turns):
+        room -= _BLOCKER_BYTES + len(f"{blockers[index]}{blockers[index].command}".encode(errors="replace"))
+        if kept and room < 0:
+            break
+        kept.append(index)
+    return [blockers[index] for index in sorted(kept)], len(blockers) - len(kept)
+
+
+def can_apply(item: Item) -> bool:
+    """Whether it has one suggestion. Several are alternatives, among which `apply` does not choose."""
+    may_have_one = item.needs_decision and (item.thread or (item.finding and item.finding.suggestion))
+    return bool(may_have_one) and len(suggestions_of(item, item.commit or "")) == 1
+
+
 def item_state(item: Item, state: State) -> tuple[str, str]:
     """An item's `state` and `status`."""
     if item.standing is Standing.SETTLED and item.finding and item.answer and not item.answer.decision.automatic:
@@ -102,6 +128,7 @@ def item_row(item: Item, target: Target, state: State, *, lean: bool) -> Json:
     flags = {
         "advisory": item.advisory and item.standing is not Standing.SETTLED,
         "unaccounted": item.unaccounted and item.needs_decision,
+        "can_apply": can_apply(item),
         "needs_reply": item.standing is Standing.UNANSWERED,
         "waiting_for_reviewer": item.standing is Standing.ASKED,
     }

@@ -85,7 +85,7 @@ def is_sendable(item: Item, snapshot: Snapshot) -> bool:
 def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     target = snapshot.change.target
     reasons = [item.traits.reason]
-    listing = command(target, "address", "--human")
+    listing = command(target, "address", "--new --human")
     if item.standing is Standing.FAILING:
         return Blocker(tuple(reasons), item.problem, item.command, item, item.check)
     if item.standing is Standing.UNREAD:

@@ -11,6 +11,7 @@ from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.policy.gate import as_demanded, evaluate
 from gh_address_cr.policy.readiness import how_to_ask, machines_moves
+from gh_address_cr.policy.selection import is_new
 from gh_address_cr.policy.unread import mark_read
 from gh_address_cr.policy.verdict import Blocker, Demands, GateVerdict
 
@@ -74,7 +75,7 @@ def outlook(
 def news(items: Sequence[Item], state: State, request: WaitRequest) -> list[Item]:
     """The unsettled items that no listing has shown as they now are."""
     unsettled = (item for item in as_demanded(items, request.demands) if item.standing is not Standing.SETTLED)
-    return [item for item in unsettled if item.id not in state.aliases or item.coverage != state.shown.get(item.id, ())]
+    return [item for item in unsettled if is_new(item, state)]
 
 
 def remarks(snapshot: Snapshot, request: WaitRequest) -> Iterator[str]:

@@ -2,18 +2,18 @@
 
 import math
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
 import attrs
 
 from gh_address_cr.model.forge import Change, Snapshot
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.reasons import Move, Reason
-from gh_address_cr.policy.next_step import by_urgency
+from gh_address_cr.policy.selection import Selection
 from gh_address_cr.policy.verdict import Blocker
-from gh_address_cr.policy.waiting import Ending, Outlook, WaitRequest, news, outlook, pauses
+from gh_address_cr.policy.waiting import Ending, Outlook, WaitRequest, outlook, pauses
 from gh_address_cr.prove.polling import Poller
-from gh_address_cr.session.explaining import explained
+from gh_address_cr.session.listing import Listing, Ruler, list_from
 from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.children import stop_if_cancelled
@@ -31,23 +31,28 @@ _PASSING = (
 _LAG_SECONDS = 30  # How long a forge may take to show a push.
 _LAST_LOOK_SECONDS = 15  # For a look that begins as the time runs out.
 _NAP_SECONDS = 0.2
-_MOST_BYTES = 20_000
-_ROW_BYTES, _LOG_BYTES = 700, 4000
 
 
 @attrs.frozen(kw_only=True)
 class Waited:
     request: WaitRequest
     ending: Ending
-    view: View  # From the last look that succeeded.
-    new: tuple[Item, ...] = ()  # These now count as shown.
-    left: int = 0  # New items for which there was no room.
+    listing: Listing  # What is new, as of the last look that succeeded.
     awaited: tuple[Blocker, ...] = ()
     fault: Failure | None = None  # Why the very last look failed.
 
+    @property
+    def view(self) -> View:
+        return self.listing.view
+
+    @property
+    def new(self) -> tuple[Item, ...]:
+        """These now count as shown."""
+        return self.listing.items
+
 
 @use_case("wait")
-def wait(session: Session, request: WaitRequest | None = None) -> Waited:
+def wait(session: Session, request: WaitRequest | None = None, ruler: Ruler | None = None) -> Waited:
     """Poll until there is something for us or nothing to wait for. `cancelled_when` ends it early."""
     request = request or WaitRequest()
     if not 0 <= request.timeout < math.inf:
@@ -61,7 +66,7 @@ def wait(session: Session, request: WaitRequest | None = None) -> Waited:
         if said != (said := watch.progress):
             session.app.context.notify(said)
         _sleep(min(pause, left))
-    return watch.result()
+    return watch.result(ruler)
 
 
 class _Watch:
@@ -103,19 +108,15 @@ class _Watch:
                 self._outlook = Outlook(None, (Blocker((Reason.MERGE_STATE_UNKNOWN,), doubt, move=Move.MACHINE),))
             self._view, self._fault = view, None
 
-    def result(self) -> Waited:
+    def result(self, ruler: Ruler | None) -> Waited:
         if not (view := self._view):
             assert self._fault
             raise self._fault.but(exit_code=WAITING, status="WAITING") from self._fault
-        new = news(view.items, view.state, self._request)
-        if listed := _fitting(new):
-            view = explained(self._session, self._session.show(view, listed), listed)
+        selection = Selection(new=True, ignore_checks=self._request.ignore_checks)
         return Waited(
             request=self._request,
             ending=self._outlook.ending or Ending.TIMED_OUT,
-            view=view,
-            new=tuple(view.by_id[item.id] for item in listed),
-            left=len(new) - len(listed),
+            listing=list_from(self._session, view, selection, ruler),
             awaited=self._outlook.awaited,
             fault=self._fault,
         )
@@ -148,19 +149,6 @@ def _has_pushed_past(checkout: Checkout, change: Change) -> bool:
     pushed = f"refs/remotes/*/{change.head_ref}"
     tips = checkout.query("for-each-ref", "--format=%(objectname)", f"--contains={change.head}", pushed) or ""
     return bool(set(tips.split()) - {change.head})
-
-
-def _fitting(items: Sequence[Item]) -> list[Item]:
-    """As many as an agent's host would let through, what blocks first."""
-    fitting: list[Item] = []
-    size = 0
-    for item in sorted(items, key=lambda item: (item.advisory, by_urgency(item))):
-        text = len(item.text.encode()) * min(len(item.comments) or 1, 2)  # JSON has a conversation twice.
-        size += _ROW_BYTES + text + (_LOG_BYTES if item.check else 0)
-        if fitting and size > _MOST_BYTES:
-            break
-        fitting.append(item)
-    return fitting
 
 
 def _sleep(seconds: float) -> None:

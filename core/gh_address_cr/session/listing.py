@@ -1,18 +1,53 @@
 """Lists items. What a listing holds counts as shown, so later decisions cover it."""
 
-import heapq
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
 
-from gh_address_cr.model.items import Item, Standing, rank
+import attrs
+
+from gh_address_cr.model.items import Item, Standing
+from gh_address_cr.policy.selection import Selection, blocking_first, is_new, lasting_order
 from gh_address_cr.session.explaining import explained
 from gh_address_cr.session.recording import use_case
 from gh_address_cr.session.session import Session, View
+lazy from gh_address_cr.policy.shortening import shortened
 
-_MOST_FINDINGS = 50  # `address` lists them all.
+MOST_BYTES = 24_000  # Agents' hosts cut output near 30,000 characters.
+_SPARE_BYTES = 1000  # For what is known only afterwards: the aliases, and how to see the rest.
+_LEAST_ROOM = 4000
+_LEAST_ITEM_BYTES = 40
+
+
+@attrs.frozen(kw_only=True)
+class Listing:
+    view: View
+    selection: Selection
+    items: tuple[Item, ...] = ()  # These now count as shown.
+    left: int = 0  # Selected items for which there was no room.
+    rest: Selection | None = None  # What shows them.
+    shortened: tuple[str, ...] = ()  # Aliases of the items that were too large to be whole.
+    passed_over: int = 0  # Unsettled items that the selection leaves out.
+
+    @property
+    def settled(self) -> int:
+        return sum(item.standing is Standing.SETTLED for item in self.view.items)
+
+
+class Ruler:
+    """Measures a listing in bytes. This one counts bare texts, and each form of output has its own."""
+
+    def frame(self, listing: Listing) -> int:
+        """All that is printed around the items."""
+        return 0
+
+    def sizes(self, view: View, items: Sequence[Item]) -> list[int]:
+        return [_LEAST_ITEM_BYTES + len(item.text.encode(errors="replace")) for item in items]
 
 
 @use_case("address")
 def address(session: Session, *, files: bool = False, explain: bool = True) -> View:
-    """Read the forge and list every item. Later decisions cover what this returns.
+    """Read the forge and list every item, with no bound. Later decisions cover what this returns.
 
     *explain* reads why each failed check failed.
     """
@@ -20,12 +55,88 @@ def address(session: Session, *, files: bool = False, explain: bool = True) -> V
     return explained(session, view) if explain else view
 
 
-def list_after_review(session: Session, *, offline: bool = False) -> tuple[View, list[Item]]:
-    """The most severe open findings and the forge's comments, as of the latest read."""
-    view = session.view()
-    local = (item for item in view.items if not item.comments and item.standing is not Standing.SETTLED)
-    listed = heapq.nsmallest(_MOST_FINDINGS, local, key=lambda item: rank(item.severity, item.priority))
-    # Offline, the forge's comments are old news, and printing them would let a decision cover them.
-    listed += () if offline else (item for item in view.items if item.comments)
-    view = session.show(view, listed)
-    return view, [view.by_id[item.id] for item in listed]
+@use_case("address")
+def list_items(
+    session: Session, selection: Selection | None = None, ruler: Ruler | None = None, *, files: bool = False
+) -> Listing:
+    """Read the forge and list what is selected, as far as there is room. Later decisions cover only that."""
+    return list_from(session, session.read(files=files, rules=True), selection or Selection(), ruler)
+
+
+def list_from(
+    session: Session, view: View, selection: Selection, ruler: Ruler | None = None, *, offline: bool = False
+) -> Listing:
+    """`list_items`, for a read that has been made. If it is *offline*, that was by an earlier command."""
+    ruler, selected = ruler or Ruler(), _selected(view, selection)
+    if offline:  # The forge's words are old news, and printing them would let a decision cover them.
+        selected = [item for item in selected if not (item.comments or item.problem)]
+    page = blocking_first(selected)[: selection.limit or None]
+    room = MOST_BYTES
+    if selection.is_bounded:
+        page = _fitting(view, page, Ruler(), room)  # So that no code or log is read for the others.
+    if not selection.lean:
+        view = explained(session, view, page, more=bool(selection.items))
+        page = [view.by_id[item.id] for item in page]
+    if page and not selection.is_whole:
+        room = max(room - _SPARE_BYTES - ruler.frame(Listing(view=view, selection=selection)), _LEAST_ROOM)
+    if selection.is_bounded:
+        page = _fitting(view, page, ruler, room)
+
+    listed = {item.id for item in page}
+    view = session.show(view, [item for item in view.items if item.id in listed])
+    page = [view.by_id[item.id] for item in page]
+    short = {} if selection.is_whole else _shortened(view, page, ruler, room)
+    left = [item for item in selected if item.id not in listed]
+    unsettled = len(_unsettled(view, selection)) - sum(item.standing is not Standing.SETTLED for item in selected)
+    return Listing(
+        view=view,
+        selection=selection,
+        items=tuple(short.get(item.name, item) for item in page),
+        left=len(left),
+        rest=_rest(view, selection, left) if left else None,
+        shortened=tuple(short),
+        passed_over=unsettled,
+    )
+
+
+def _unsettled(view: View, selection: Selection) -> list[Item]:
+    wanted = (item for item in view.items if not (item.check and selection.ignore_checks))
+    return [item for item in wanted if item.standing is not Standing.SETTLED]
+
+
+def _selected(view: View, selection: Selection) -> list[Item]:
+    if selection.items:
+        named = {item.id: item for item in map(view.item, selection.items)}
+        return [item for item in named.values() if selection.admits(item, view.state)]
+    items = sorted(view.items, key=lasting_order)
+    if selection.start and (start := view.id_of(selection.start)) in view.by_id:
+        items = items[[item.id for item in items].index(start) :]
+    return [
+        item
+        for item in items
+        if (item.standing is not Standing.SETTLED or (selection.settled and item.thread))
+        and not (item.check and selection.ignore_checks)
+        and selection.admits(item, view.state)
+    ]
+
+
+def _fitting(view: View, items: Sequence[Item], ruler: Ruler, room: int) -> list[Item]:
+    """The first always goes in, so that every listing gets further."""
+    items = items[: room // _LEAST_ITEM_BYTES]
+    return list(items[: bisect_right(list(accumulate(ruler.sizes(view, items))), room) or 1])
+
+
+def _shortened(view: View, items: Sequence[Item], ruler: Ruler, room: int) -> dict[str, Item]:
+    def fits(item: Item) -> bool:
+        return ruler.sizes(view, [item])[0] <= room
+
+    sized = zip(items, ruler.sizes(view, items), strict=True)
+    return {item.name: shortened(item, fits, room) for item, size in sized if size > room}
+
+
+def _rest(view: View, selection: Selection, left: Sequence[Item]) -> Selection:
+    if selection.items:
+        return attrs.evolve(selection, items=[item.name for item in left])
+    if not selection.settled and all(is_new(item, view.state) for item in left):
+        return attrs.evolve(selection, new=True, start=None)
+    return attrs.evolve(selection, start=left[0].name)

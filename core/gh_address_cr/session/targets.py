@@ -44,6 +44,10 @@ def find_target(app: App, words: Sequence[str] = (), provider: str | None = None
     raise _unresolved("NO_ACTIVE_PR_SCOPE", "Found no open pull request and no active session here.")
 
 
+def is_bare_number(word: str) -> bool:
+    return _NUMBER.fullmatch(word) is not None
+
+
 def split_items(words: Sequence[str]) -> tuple[Sequence[str], list[str]]:
     """The leading words that name a target, and the aliases or ids of items that follow them."""
     size = len(words)

@@ -1,18 +1,25 @@
 """`review`."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import attrs
 import click
 
 from gh_address_cr.cli.commands.address import check_lean, lean_option, show_listing
-from gh_address_cr.cli.intake import input_option, intake_options, run_review, settings_from, show_review
+from gh_address_cr.cli.intake import (
+    input_option,
+    intake_options,
+    run_review,
+    settings_from,
+    show_open_items,
+    show_review,
+)
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 lazy from gh_address_cr.output.review_output import render_review_request
 lazy from gh_address_cr.plugins.producers import TakesOptions
 lazy from gh_address_cr.review.handed import review_by_handoff
-lazy from gh_address_cr.session.listing import list_after_review
 
 
 class WithProducerOptions(click.Command):
@@ -65,7 +72,7 @@ def review(
     if auto_simple:
         if names or options["sink"]:
             raise click.UsageError("--auto-simple takes no findings and no sink.")
-        return show_listing(invocation, words, "address", lean)
+        return show_listing(invocation, words, "address", lean=lean)
     check_lean(invocation, lean)
     defaults = (each.default_sink for each in map(app.producer, names) if isinstance(each, TakesOptions))
     options["sink"] = options["sink"] or next(filter(None, defaults), None)
@@ -77,5 +84,5 @@ def review(
         return run_review(invocation, session, names, settings, lean=lean)
     result, request = review_by_handoff(session, settings, files=not lean)
     if request:
-        return invocation.show(render_review_request(session, *list_after_review(session), request, lean=lean))
+        return show_open_items(invocation, session, partial(render_review_request, session, request), lean=lean)
     return show_review(invocation, session, result, lean=lean)

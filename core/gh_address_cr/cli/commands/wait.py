@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import click
 
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.output.rulers import ruler_for
 from gh_address_cr.output.waited import render_wait
 from gh_address_cr.policy.waiting import TIMEOUT_SECONDS, WaitRequest
 from gh_address_cr.prove import waiting
@@ -33,4 +34,5 @@ def wait(invocation: Invocation, words: Sequence[str], until: str | None, timeou
     """
     session = invocation.open(words)
     request = WaitRequest(for_people=until == "people", ignore_checks=ignore_checks, timeout=timeout)
-    return invocation.show(render_wait(session, waiting.wait(session, request)))
+    waited = waiting.wait(session, request, ruler_for(session, text=invocation.wants_text))
+    return invocation.show(render_wait(session, waited))
