@@ -95,6 +95,6 @@ def test_the_probe_sees_a_job_fail_while_others_run(mr, provider, read):
 
 def test_a_trace_is_cut_to_its_script():
     trace = Job("test", "failed", log="one\ntwo").trace().decode()
-    assert failed_part(trace) == "step_script\none\ntwo\nERROR: Job failed: exit code 1"
+    assert failed_part(trace) == "one\ntwo\nERROR: Job failed: exit code 1"
     tag = "2027-01-05T10:00:00.000001Z 01O"
     assert failed_part(f"{tag} half \n{tag}+and half\n{tag} ERROR: no image\n") == "half and half\nERROR: no image"

@@ -134,3 +134,18 @@ def test_a_review_suggests_in_gitlabs_fence_and_falls_back_where_a_line_is_refus
         ("minor", 10)
     ]
     assert len({each["fingerprint"] for each in report}) == 3
+
+
+def test_apply_replaces_the_lines_that_gitlab_would(user, mr):
+    ranged = mr.add_thread(FILE, 5, "```suggestion\nlast_only = 1\n```")
+    ranged.position["line_range"] = {"start": {"new_line": 3}, "end": {"new_line": 5}}
+    mr.add_thread(FILE, 11, "```suggestion:-1+1\nthree = 1\n```")
+    mr.add_thread(FILE, 21, "```suggestion:-1+0\nstale = 1\n```")
+    pushed = "import os\n" + source().replace("value_20 =", "other =")
+    mr.push({FILE: pushed})
+    user.run("address")
+    assert "have changed since" in user.run("apply", "T3").stdout
+    user.run("apply", "T1", "T2").ok()
+    lines = pushed.splitlines()
+    lines[10:13], lines[5] = ["three = 1"], "last_only = 1"
+    assert (user.cwd / FILE).read_text(encoding="utf-8").splitlines() == lines

@@ -124,7 +124,7 @@ def _span(item: Item, suggested: Suggested, seen: bytes | None, now: bytes) -> r
     if b"\0" in now or is_other_encoding:
         raise _Unfit(f"is about {item.path}, which is not UTF-8 text")
     before, after = _bare_lines(seen), _bare_lines(now)
-    code = item.thread and item.thread.code
+    code = suggested.replaces or (item.thread and item.thread.code)
     is_misnumbered = code and _bare_lines(code.encode()) != before[suggested.span.start : suggested.span.stop]
     if not is_misnumbered and is_applied(suggested, before, after):
         return None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from gh_address_cr.model.findings import Suggestion
 from gh_address_cr.model.forge import Comment, Thread
 from gh_address_cr.model.items import Item
 from gh_address_cr.support.markdown import code_blocks, markdown_lines
@@ -21,15 +22,21 @@ class Suggested(NamedTuple):
     span: range  # From 0.
     lines: tuple[bytes, ...]  # With no endings.
     comment: Comment | None = None
+    replaces: str | None = None  # What its author saw in `span`, where the forge has kept that.
 
 
 def suggestions_of(item: Item, head: str) -> list[Suggested]:
     """Those since our last answer, each once. More than one are alternatives."""
     found = list(_on_thread(item.thread, head)) if item.thread else []
     if not found and item.finding and (fix := item.finding.suggestion):
-        lines = () if fix.text is None else tuple(fix.text.encode().split(b"\n"))
-        return [Suggested(item.finding.head, range(fix.start_line - 1, fix.end_line), lines)]
+        return [_of(fix, item.finding.head)]
     return list({(each.span, each.lines): each for each in reversed(found)}.values())
+
+
+def _of(fix: Suggestion, commit: str | None, comment: Comment | None = None) -> Suggested:
+    lines = () if fix.text is None else tuple(fix.text.encode(errors="replace").split(b"\n"))
+    span = range(max(fix.start_line, 1) - 1, fix.end_line)
+    return Suggested(commit, span, lines, comment, fix.replaces if comment else None)
 
 
 def _on_thread(thread: Thread, head: str) -> Iterator[Suggested]:
@@ -39,7 +46,8 @@ def _on_thread(thread: Thread, head: str) -> Iterator[Suggested]:
     first, last = thread.commented_lines or (thread.start_line or thread.line, thread.line)
     answers = [n for n, each in enumerate(thread.comments) if any(m.kind == "answer" for m in each.markers)]
     for comment in thread.comments[answers[-1] + 1 if answers else 0 :]:
-        if "suggestion" not in comment.body.lower():
+        yield from (_of(fix, thread.traced_to or commit, comment) for fix in comment.suggestions or ())
+        if comment.suggestions is not None or "suggestion" not in comment.body.lower():
             continue
         source = markdown_lines(comment.body)
         for block in code_blocks(comment.body):

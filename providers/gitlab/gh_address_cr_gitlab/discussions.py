@@ -112,4 +112,4 @@ def _line(end: Json, side: str) -> int | None:
 def _suggestion(row: Json) -> Suggestion:
     old, new = (row[name].replace("\r\n", "\n") for name in ("from_content", "to_content"))
     text = new.removesuffix("\n") if new else None
-    return Suggestion(start_line=row["from_line"], end_line=row["to_line"], text=text, replaces=old.removesuffix("\n"))
+    return Suggestion(start_line=row["from_line"], end_line=row["to_line"], text=text, replaces=old)

@@ -44,9 +44,8 @@ def read_log(client: Client, job: Check) -> StepLog:
 def failed_part(trace: str) -> str:
     """What the job's script printed, and the runner's errors after it. All of the trace, if it never got so far."""
     text = re.sub(rf"(?m)^{_TAG} ?", "", re.sub(rf"\n{_TAG}\+", "", trace))
-    script, *rest = re.split(
-        rf"(?=section_end:{_SCRIPT})", re.split(rf"(?=section_start:{_SCRIPT})", text)[-1], maxsplit=1
-    )
+    from_start = re.split(rf"section_start:{_SCRIPT}.*\n", text)[-1]  # The rest of that line is its heading.
+    script, *rest = re.split(rf"(?=section_end:{_SCRIPT})", from_start, maxsplit=1)
     errors = [line for part in rest for line in _plain(part).split("\n") if line.startswith(("ERROR: ", "FATAL: "))]
     return "\n".join([_plain(script).strip("\n"), *errors])
 
