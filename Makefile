@@ -11,7 +11,7 @@ demo-service: .venv/has-test
 	PYTHONPATH=tests $(BIN)/python scripts/demo_service.py
 
 test: .venv/has-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/has-lint
 	$(BIN)/ruff check .

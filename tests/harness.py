@@ -49,6 +49,8 @@ class Done(subprocess.CompletedProcess):
 class Terminal:
     """A shell in one folder, with a home of its own. `target` follows the command's words unless told not to."""
 
+    warm_pythons = None  # The suite sets it. Benchmarks time the real start.
+
     def __init__(self, cwd, home, env=(), target=()):
         self.cwd, self.target = cwd, list(target)
         self.env = {
@@ -60,19 +62,21 @@ class Terminal:
             **dict(env),
         }
 
+    def argv(self, command, *args, target=True):
+        return [PROGRAM, *command.split(), *(self.target if target else ()), *map(str, args)]
+
     def start(self, command, *args, target=True):
-        argv = [PROGRAM, *command.split(), *(self.target if target else ()), *map(str, args)]
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen(argv, env=self.env, cwd=self.cwd, text=True, **pipes)
+        return subprocess.Popen(
+            self.argv(command, *args, target=target), env=self.env, cwd=self.cwd, text=True, **pipes
+        )
 
     def run(self, command, *args, stdin="", target=True):
-        with self.start(command, *args, target=target) as process:
-            try:
-                out, err = process.communicate(stdin, timeout=150)
-            finally:
-                process.kill()
-        assert "Traceback (most recent call last)" not in err, err
-        return Done(process.args, process.returncode, out, err)
+        argv, how = self.argv(command, *args, target=target), {"env": self.env, "cwd": self.cwd, "timeout": 150}
+        done = self.warm_pythons and self.warm_pythons.run(argv, stdin=stdin, **how)
+        done = done or subprocess.run(argv, input=stdin, capture_output=True, text=True, **how)
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        return Done(argv, done.returncode, done.stdout, done.stderr)
 
     def shell(self, line):
         """Run a command line, such as one that the tool suggested."""

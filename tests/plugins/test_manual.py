@@ -52,7 +52,8 @@ def test_the_reference_names_every_hook_and_protocol():
     hooks = [f"def {name}(" for name in vars(hookspecs) if name.startswith("gh_address_cr_")]
     found = [(module, each) for module in (producers, providers, sinks) for each in vars(module).values()]
     abilities = [each for module, each in found if typing.is_protocol(each) and each.__module__ == module.__name__]
-    methods = [f"def {name}(" for each in abilities for name, value in vars(each).items() if name[0] != "_" and value]
+    members = [member for each in abilities for member in vars(each).items()]
+    methods = [f"{name}(" for name, value in members if name[0] != "_" and callable(value)]
     assert len(hooks) >= 5
     assert [
         name for name in (*hooks, *methods, *(a.__name__ for a in abilities)) if name not in section("Reference")

@@ -34,12 +34,12 @@ def test_the_loop_on_your_own_pull_request_runs_as_written(user):
 
 
 def test_the_manuals_answers_are_accepted(user):
-    user.threads(4)
+    user.threads(5)
     user.pull.comment("Nice")
     user.run("address")
-    user.push()
-    done = user.answer(blocks("docs/loop.md", "text")[0], flags=("--validation", "pytest")).ok()
-    assert done.json["remaining"] == ["T4"]
+    lines = blocks("docs/loop.md", "text")[0].replace("1a2b3c4", user.push()[:7])
+    done = user.answer(lines, flags=("--validation", "pytest")).ok()
+    assert done.json["remaining"] == ["T5"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

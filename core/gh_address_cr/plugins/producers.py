@@ -67,7 +67,8 @@ class Format(Protocol):
 class Reader(Protocol):
     """Understands one review bot's comments."""
 
-    name: str
+    @property
+    def name(self) -> str: ...
 
     def read(self, posting: Posting) -> Reading | None:
         """None, for another author or an unknown layout, has the posting shown whole."""
