@@ -93,7 +93,10 @@ def test_a_token_goes_only_to_its_own_host(tmp_path, named, host, expected):
 def test_a_url_or_a_remote_alone_gets_no_request(user, twin):
     del user.env["GITLAB_HOST"]
     assert f"GITLAB_HOST={twin.host}" in user.run("address").fails(5, "GITLAB_AUTH_FAILED").json["next_action"]
-    assert user.run("address", "!1", target=False).returncode == 2 and twin.requests == []
+    assert user.run("address", "!1", target=False).returncode == 2
+    user.pull.repo.git("remote", "set-url", "origin", "git@gitlab.corp.test:a/b.git")
+    assert "GITLAB_HOST=gitlab.corp.test" in user.run("doctor", target=False).json["next_action"]
+    assert twin.requests == []
 
 
 def test_doctor_uses_glabs_keyring_and_certificate_and_names_a_missing_scope(user, twin, tmp_path):

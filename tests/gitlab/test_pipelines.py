@@ -65,6 +65,9 @@ def test_the_gate_as_a_job_leaves_itself_out(user, mr):
     test.status = "success"
     assert user.gate("--require-mergeable").ok().json["mergeable"] is True
 
+    gate.allow_failure = True
+    user.gate().ok()
+
     del user.env["CI_JOB_ID"]
     gate.name, gate.status = "gh-address-cr", "failed"
     assert f"glab ci retry {gate.id} --repo {mr.project.url}" in user.gate().ok().stdout

@@ -135,3 +135,12 @@ def test_any_odd_value_gives_a_snapshot_or_a_coded_failure(twin, mr, provider, m
         except api.Failure as failure:
             codes.add(failure.code)
     assert codes == {"GITLAB_INCOMPLETE_RESPONSE"}
+
+
+def test_the_inbox_lists_our_merge_requests_and_names_one_that_cannot_be_read(twin, mr, user):
+    user.threads(1)
+    broken = twin.add_project("acme/other").add_merge_request({FILE: source()})
+    mr.project.add_merge_request({FILE: source(1)}, author="reviewer", title="Somebody else's")
+    twin.intercept = lambda request: (403, {}, b"{}") if "%2Fother/" in request.path else None
+    shown = user.run("inbox", "--human", target=False).stdout
+    assert f"address {mr.url}" in shown and broken.project.path in shown and "Somebody" not in shown

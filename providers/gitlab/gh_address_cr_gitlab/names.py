@@ -82,6 +82,12 @@ class Names:
         )
         return {name: found for name in names if (found := self._of_remote(checkout, name))}
 
+    def unknown_host(self, checkout: Checkout) -> str | None:
+        """The host of a remote that looks like a GitLab, for a checkout that has none on a known one."""
+        places = (_place(url) for url in checkout.remotes.values())
+        hosts = (host if scheme.startswith("http") else host.partition(":")[0] for scheme, host, _ in places)
+        return next((host for host in hosts if PROVIDER in host), None)
+
     def _read_remote(self, checkout: Checkout, name: str) -> Repository | None:
         url = checkout.remotes[name]
         is_shorthand = ":" in url and "." not in _place(url)[1]  # Such as `gl:group/project`, for git's `insteadOf`.

@@ -38,14 +38,14 @@ class Pipelines:
             if failure.kind not in HIDDEN:
                 raise
             return Checks(unreadable=f"{failure.message} The token's user must see the project that ran the pipeline.")
-        runs += _unexplained(pipeline, runs, is_required, may_skip=bool(project.get("allow_merge_on_skipped_pipeline")))
-        own = list(filter(self._is_ours, runs))
-        return Checks(
-            runs=tuple(sorted((run for run in runs if run not in own), key=lambda run: run.name)),
-            own=tuple(
-                OwnCheck(check=run, is_this_run=self._is_this_job(run), rerun_command=_retry(run)) for run in own
-            ),
-        )
+        runs += self._unexplained(pipeline, runs, project, is_required)
+        own = [
+            OwnCheck(check=run, is_this_run=self._is_this_job(run), rerun_command=_retry(run))
+            for run in runs
+            if self._is_ours(run)
+        ]
+        others = sorted((run for run in runs if not self._is_ours(run)), key=lambda run: run.name)
+        return Checks(runs=tuple(others), own=tuple(own))
 
     def earlier_names(self, path: str) -> list[str]:
         """The jobs of the latest pipeline of the merge request at *path* that is not its head's."""
@@ -58,11 +58,10 @@ class Pipelines:
 
     def _is_of_head(self, pipeline: Json, request: Json) -> bool:
         """Even `head_pipeline` may be an earlier commit's. And the head's may have run on a merge made for it."""
-        if (
-            not re.fullmatch(r"refs/merge-requests/\d+/(?:merge|train)", pipeline["ref"])
-            or pipeline["sha"] == request["sha"]
-        ):
-            return bool(pipeline["sha"] == request["sha"])
+        if pipeline["sha"] == request["sha"]:
+            return True
+        if not re.fullmatch(r"refs/merge-requests/\d+/(?:merge|train)", pipeline["ref"]):
+            return False
         merge = self._client.get(f"/projects/{pipeline['project_id']}/repository/commits/{pipeline['sha']}")
         return request["sha"] in merge["parent_ids"]
 
@@ -87,8 +86,22 @@ class Pipelines:
             with hidden_as_nothing():  # It may be another project's. The trigger's own status is what GitLab goes by.
                 jobs = list(self._jobs(child, trigger.required and trigger.state != "pass", depth + 1))
         yield from (attrs.evolve(job, name=trigger.name + _INSIDE + job.name) for job in jobs)
-        if not _explain(jobs, trigger):
+        if not self._explain(jobs, trigger):
             yield trigger
+
+    def _unexplained(self, pipeline: Json, runs: Sequence[Check], project: Json, is_required: bool) -> list[Check]:
+        """The pipeline itself, where no job shows what is wrong with it, as when its configuration is invalid."""
+        whole = _check(pipeline | {"name": _WHOLE}, _WHOLE, is_required, False)
+        if whole.state == "skipped" and is_required and not project.get("allow_merge_on_skipped_pipeline"):
+            return [attrs.evolve(whole, state="fail", outcome="was skipped, which this project does not accept")]
+        return [] if self._explain(runs, whole) else [whole]
+
+    def _explain(self, parts: Sequence[Check], whole: Check) -> bool:
+        """Whether *parts* say all that their *whole* would. Our own job keeps it running, even if it may fail."""
+        if whole.state in ("pass", "skipped"):
+            return bool(parts)
+        deciding = (part for part in parts if part.required == whole.required or self._is_this_job(part))
+        return any(part.failed if whole.failed else part.state == "pending" for part in deciding)
 
     def _is_ours(self, check: Check) -> bool:
         return self._is_this_job(check) or own_name(check) == PROGRAM
@@ -114,38 +127,20 @@ def own_name(check: Check) -> str:
 
 def _check(row: Json, kind: str, is_required: bool, is_held: bool) -> Check:
     """*is_held* says that a manual job blocks the pipeline, so that the jobs behind it wait for a person too."""
-    status, reason = row["status"], row.get("failure_reason")
+    status, reason = row["status"], row.get("failure_reason") or "script_failure"
     is_optional = bool(row.get("allow_failure"))
     is_unwanted = status == "manual" and is_optional
+    has_other_cause = status == "failed" and reason != "script_failure"
     return Check(
         name=row["name"],
         state="skipped" if is_unwanted else ENDINGS.get(status, "pending"),
         required=is_required and not is_optional,
         url=row.get("web_url") or row.get("target_url") or "",
         id=f"{kind}/{row['id']}",
-        outcome=f"failed ({reason.replace('_', ' ')})"
-        if status == "failed" and reason not in (None, "script_failure")
-        else "",
+        outcome=f"failed ({reason.replace('_', ' ')})" if has_other_cause else "",
         headline=row.get("description") or row.get("yaml_errors") or "",
         app=(row.get("author") or {}).get("username", ""),
         manual=not is_unwanted and (status == "manual" or (status == "created" and is_held)),
-    )
-
-
-def _unexplained(pipeline: Json, runs: Sequence[Check], is_required: bool, *, may_skip: bool) -> list[Check]:
-    """The pipeline itself, where no job shows what is wrong with it, as when its configuration is invalid."""
-    whole = _check(pipeline | {"name": _WHOLE}, _WHOLE, is_required, False)
-    if whole.state == "skipped" and is_required and not may_skip:
-        return [attrs.evolve(whole, state="fail", outcome="was skipped, which this project does not accept")]
-    return [] if _explain(runs, whole) else [whole]
-
-
-def _explain(parts: Sequence[Check], whole: Check) -> bool:
-    """Whether *parts* say all that their *whole* would."""
-    if whole.state in ("pass", "skipped"):
-        return bool(parts)
-    return any(
-        part.required == whole.required and (part.failed if whole.failed else part.state == "pending") for part in parts
     )
 
 

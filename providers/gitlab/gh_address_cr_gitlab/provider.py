@@ -1,6 +1,6 @@
 """The provider. Every pull request command makes one, so all but its names are imported on first use."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -79,12 +79,14 @@ class GitLabProvider:
         ours = {each for each in self._names.remotes(self._context.checkout).values() if each.host == repository.host}
         return listing.from_branch(self.client(repository), self._names, repository, branch, ours)
 
-    def diagnose(self, repository: Repository | None) -> Iterator[tuple[str, str | Failure]]:
+    def diagnose(self, repository: Repository | None) -> Iterable[tuple[str, str | Failure]]:
         checkout = self._context.checkout
         if repository := repository or (self.repository(checkout) if checkout else None):
-            yield from self._access.diagnose(repository.host, repository)
-        elif any(self._context.env.get(name) for name in ("GITLAB_HOST", "GITLAB_TOKEN")) and not checkout:
-            yield from self._access.diagnose(self._names.settings.default.host, None)
+            return self._access.diagnose(repository.host, repository)
+        if not any(self._context.env.get(name) for name in ("GITLAB_HOST", "GITLAB_TOKEN")):
+            return ()
+        host = self._names.unknown_host(checkout) if checkout else self._names.settings.default.host
+        return self._access.diagnose(host, None) if host else ()
 
     # Code and history
 

@@ -2,14 +2,16 @@
 
 import time
 from contextlib import suppress
-from typing import cast
+from typing import NamedTuple, cast
 
 import attrs
 
 from gh_address_cr.api import (
     SETTINGS_FILE,
     Change,
+    ChangedFile,
     ChangeState,
+    Checks,
     Context,
     Draft,
     DraftComment,
@@ -43,6 +45,24 @@ _STATUSES: dict[str, MergeStatus] = {
 }
 
 
+class _Fetched(NamedTuple):
+    request: Json
+    lists: dict[str, list[Json]]
+    approvals: Json
+    project: Json
+    viewer: Json
+    settings: bytes | None
+    checks: Checks
+    checked_head: str
+
+    @property
+    def is_of_one_head(self) -> bool:
+        head, commits = self.request["sha"], {row["id"] for row in self.lists["commits"]}
+        others = {self.checked_head, (self.request["diff_refs"] or {}).get("head_sha")}
+        others |= {version["head_commit_sha"] for version in self.lists["versions"][:1]}
+        return others == {head} and (head in commits or not commits)
+
+
 class Reading:
     def __init__(self, client: Client, names: Names, context: Context) -> None:
         self._client = client
@@ -53,8 +73,8 @@ class Reading:
     def snapshot(self, target: Target, *, files: bool, rules: bool) -> Snapshot:
         for seconds in _PAUSES:
             time.sleep(seconds)
-            if found := self._at_one_head(target, files, rules):
-                return found
+            if (found := self._fetch(target, files=files, rules=rules)).is_of_one_head:
+                return self._assembled(target.repository, found, rules=rules)
         message = f"{target} is still being prepared, or was pushed to while it was being read."
         raise self._client.failure(CAUSES.incomplete, message)
 
@@ -67,48 +87,51 @@ class Reading:
                 jobs = [(row["id"], row["status"]) for row in statuses_of(self._client, pipeline)]
         return digest(request, jobs)
 
-    def _at_one_head(self, target: Target, files: bool, rules: bool) -> Snapshot | None:
-        client, path = self._client, request_path(target)
+    def _fetch(self, target: Target, *, files: bool, rules: bool) -> _Fetched:
+        """In two waves: the second needs the merge request itself."""
+        client, path, repository = self._client, request_path(target), target.repository
         with Workers() as workers:
             lists = {name: workers.start(client.rows, f"{path}/{name}") for name in _LISTS + ("diffs",) * files}
             approvals = workers.start(client.get, f"{path}/approvals")
-            project, viewer = workers.start(client.get, project_path(target.repository)), workers.start(client.user)
+            project, viewer = workers.start(client.get, project_path(repository)), workers.start(client.user)
             request = client.get(path)
-            settings = workers.start(
-                read_file, client, target.repository, tip_of(request["target_branch"]), SETTINGS_FILE
-            )
+            settings = workers.start(read_file, client, repository, tip_of(request["target_branch"]), SETTINGS_FILE)
             checks = workers.start(self._pipelines.checks, request, project.result())
-            judged = self._looked_at_again(path, request) if rules else request
-            rows = {name: each.result() for name, each in lists.items()}
-            heads = {request["sha"], judged["sha"], (request["diff_refs"] or {}).get("head_sha")}
-            heads |= {version["head_commit_sha"] for version in rows["versions"][:1]}
-            if len(heads) > 1 or (rows["commits"] and request["sha"] not in {row["id"] for row in rows["commits"]}):
-                return None
-            repository = attrs.evolve(target.repository, name=project.result()["path_with_namespace"])
-            change = change_of(request, self._names.target(repository, request["iid"]))
-            said = Discussions(rows["discussions"], request, rows["versions"], viewer.result(), change.target.url)
-            threads, comments = tuple(said.threads()), tuple(said.comments())
-            is_blocked = judged.get("detailed_merge_status") == "requested_changes"
-            reviews = Verdicts(said, threads, comments).reviews(
-                rows["reviewers"], approvals.result(), is_blocked=is_blocked
-            )
-            summaries = {review.comment.id for review in reviews}
-            return Snapshot(
-                change=change,
-                viewer=login(viewer.result()),
-                threads=threads,
-                reviews=tuple(reviews),
-                comments=tuple(comment for comment in comments if comment.id not in summaries),
-                drafts=_drafts(rows["draft_notes"]),
-                commits=tuple(row["id"] for row in reversed(rows["commits"])),
-                files=tuple(attrs.evolve(changed_file(row), patch=None) for row in rows["diffs"]) if files else None,
+            return _Fetched(
+                checked_head=request["sha"],
+                request=self._looked_at_again(path, request) if rules else request,
+                lists={name: each.result() for name, each in lists.items()},
+                approvals=approvals.result(),
+                project=project.result(),
+                viewer=viewer.result(),
+                settings=settings.result(),
                 checks=checks.result(),
-                settings_file=settings.result(),
-                requested_reviewers=tuple(
-                    str(login(row["user"])) for row in rows["reviewers"] if row["state"] in _ASKED
-                ),
-                merge=self._merge_state(change, judged, approvals.result(), name_files=rules),
             )
+
+    def _assembled(self, repository: Repository, found: _Fetched, *, rules: bool) -> Snapshot:
+        request, lists = found.request, found.lists
+        repository = attrs.evolve(repository, name=found.project["path_with_namespace"])
+        change = change_of(request, self._names.target(repository, request["iid"]))
+        said = Discussions(lists["discussions"], request, lists["versions"], found.viewer, change.target.url)
+        threads, comments = tuple(said.threads()), tuple(said.comments())
+        is_blocked = request["detailed_merge_status"] == "requested_changes"
+        reviews = Verdicts(said, threads, comments).reviews(lists["reviewers"], found.approvals, is_blocked=is_blocked)
+        summaries = {review.comment.id for review in reviews}
+        asked = (row["user"] for row in lists["reviewers"] if row["state"] in _ASKED)
+        return Snapshot(
+            change=change,
+            viewer=login(found.viewer),
+            threads=threads,
+            reviews=tuple(reviews),
+            comments=tuple(comment for comment in comments if comment.id not in summaries),
+            drafts=_drafts(lists["draft_notes"]),
+            commits=tuple(row["id"] for row in reversed(lists["commits"])),
+            files=tuple(map(_listed_file, lists["diffs"])) if "diffs" in lists else None,
+            checks=found.checks,
+            settings_file=found.settings,
+            requested_reviewers=tuple(filter(None, map(login, asked))),
+            merge=self._merge_state(change, request, found.approvals, name_files=rules),
+        )
 
     def _looked_at_again(self, path: str, request: Json) -> Json:
         for seconds in _FURTHER_LOOKS:
@@ -168,9 +191,11 @@ def _status(request: Json) -> MergeStatus:
     return "conflict" if is_hidden_conflict else _STATUSES.get(word, "blocked")
 
 
+def _listed_file(row: Json) -> ChangedFile:
+    return attrs.evolve(changed_file(row), patch=None)
+
+
 def _drafts(rows: list[Json]) -> tuple[Draft, ...]:
     """All of a user's drafts are one review. We make none, so it is a person's."""
-    notes = tuple(
-        DraftComment(id=str(row["id"]), thread_id=row["discussion_id"] or "", body=row["note"]) for row in rows
-    )
-    return (Draft(id="drafts", comments=notes),) if notes else ()
+    notes = [DraftComment(id=str(row["id"]), thread_id=row["discussion_id"] or "", body=row["note"]) for row in rows]
+    return (Draft(id="drafts", comments=tuple(notes)),) if notes else ()

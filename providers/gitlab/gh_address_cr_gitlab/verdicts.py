@@ -34,9 +34,8 @@ class Verdicts:
                 requests.append(Review(comment=_bare("requested", author), state="changes_requested"))
             found += requests
         found.sort(key=lambda review: review.comment.created_at)
-        return found + [
-            Review(comment=_bare("approved", author), state="approved") for author in sorted(approvers, key=str)
-        ]
+        approving = (_bare("approved", author) for author in sorted(approvers, key=str))
+        return found + [Review(comment=comment, state="approved") for comment in approving]
 
     def _requests(self, author: str | None, may_stand: bool) -> Iterator[Review]:
         notes = [note for note in self._notes if note.author == author]
