@@ -26,7 +26,14 @@ def test_the_loop_runs_with_no_config_and_no_assignment(user, mcp):
 
     async def use(client):
         reads = {tool.name: tool.annotations.read_only_hint for tool in (await client.list_tools()).tools}
-        assert reads == {"address": True, "answer": False, "wait": True, "final-gate": True, "inbox": True}
+        assert reads == {
+            "address": True,
+            "answer": False,
+            "apply": False,
+            "wait": True,
+            "final-gate": True,
+            "inbox": True,
+        }
         assert await refusal(client, STATUS, status="done") == "NO_ASSIGNMENT"
         assert len((await call(client, "address"))["threads"]) == 2
         blocked = await call(client, "final-gate", target=" ".join(user.target))

@@ -223,6 +223,11 @@ def test_a_sign_that_names_no_commit_does_not_speak_for_the_next_head(story, sta
     assert story.look(pull(head="b", settings=settings), 1 + GRACE_SECONDS) is later
 
 
+def test_the_settings_may_name_a_bot_by_its_login(story):
+    story.signs["a"] = {"state": "done", "logins": ("rabbit-ai",)}
+    assert story.look(pull(settings=Settings(wait_for=("rabbit-ai[bot]",)))) is Ending.CLEAR
+
+
 def test_polls_slow_down_from_two_seconds_to_thirty():
     seconds = list(islice(pauses(), 20))
     assert (seconds[0], seconds[-1]) == (2, 30) and seconds == sorted(seconds)

@@ -12,12 +12,16 @@ class BotProgress:
     """What a reader makes of its bot's signs on one head."""
 
     name: str  # As `wait_for` names it.
+    logins: tuple[str, ...] = ()  # In lower case. `wait_for` may give one of these in place of the name.
     state: BotState = "unknown"
     check: str = ""  # The name of the check that says so, if one does.
     loose_sign: str = ""  # Identifies the sign if it names no commit, so that an earlier head's is not believed.
     is_only_asked: bool = False  # It counts as working because it is a requested reviewer.
     follows_pushes: bool = True  # It may review a new head unasked.
     ask_again: str = ""  # The comment that asks it for a review.
+
+    def is_called(self, name: str) -> bool:
+        return name.removesuffix("[bot]") in (each.removesuffix("[bot]") for each in (self.name, *self.logins))
 
 
 @attrs.frozen(kw_only=True)

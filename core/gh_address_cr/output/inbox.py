@@ -1,7 +1,8 @@
 """The inbox: a row for each pull request."""
 
-from collections import Counter
+from itertools import groupby
 
+from gh_address_cr.model.forge import Target
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
 from gh_address_cr.output.shown import Shown
@@ -33,7 +34,7 @@ def render_inbox(inbox: Inbox) -> Shown:
         "pull_requests": rows,
         "unread": unread,
     }
-    return Shown(document, lambda: _text(inbox, rows, unread), exit_code)
+    return Shown(document, lambda: _text(inbox), exit_code)
 
 
 def _row(result: GateResult) -> Json:
@@ -64,15 +65,17 @@ def _title(title: str) -> str:
     return excerpt(" ".join(title.split()), _MOST_TITLE)
 
 
-def _text(inbox: Inbox, rows: list[Json], unread: list[Json]) -> str:
-    counts = Counter(row["whose_move"] for row in rows)
-    missing = ", and more that could not be read" if unread else ""
-    lines = [f"Your open pull requests on {' and '.join(inbox.hosts)}: {len(rows)}{missing}."]
-    groups = [(_HEADINGS[move], [row for row in rows if row["whose_move"] == move]) for move in counts]
-    for heading, group in (*groups, *([("Could not be read", unread)] if unread else [])):
-        lines += ["", f"{heading}:"]
-        for row in group:
-            name = f"{row['repo']}#{row['pr_number']} " if row["repo"] else ""
-            details = (" ".join(row["why"].split()), row["command"])
-            lines += [f"{name}{row['title']}".strip(), *(f"  {line}" for line in details if line)]
+def _text(inbox: Inbox) -> str:
+    missing = ", and more that could not be read" if inbox.unread else ""
+    lines = [f"Your open pull requests on {' and '.join(inbox.hosts)}: {len(inbox.results)}{missing}."]
+    for move, results in groupby(inbox.results, key=lambda result: result.verdict.move):
+        lines += ["", f"{_HEADINGS[move]}:"]
+        lines += (_entry(result.view.target, _row(result)) for result in results)
+    if inbox.unread:
+        lines += ["", "Could not be read:", *(_entry(unread.target, _unread_row(unread)) for unread in inbox.unread)]
     return "\n".join(lines)
+
+
+def _entry(target: Target | None, row: Json) -> str:
+    heading = f"{target or ''} {row['title']}".strip()
+    return "\n  ".join(filter(None, (heading, " ".join(row["why"].split()), row["command"])))

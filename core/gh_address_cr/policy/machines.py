@@ -64,7 +64,7 @@ def _judged(bots: Sequence[BotProgress], wait_for: Collection[str], sighting: Si
     for bot in bots:
         if bot.state == "working":
             (working if _is_within(WORK_SECONDS, sighting.working_since[bot.name], now) else overdue).append(bot)
-        elif bot.state == "unknown" and bot.name in wait_for:
+        elif bot.state == "unknown" and any(map(bot.is_called, wait_for)):
             (expected if _is_within(SILENCE_SECONDS, sighting.first_seen, now) else overdue).append(bot)
         elif bot.state == "unknown":
             # A bot can leave the requested reviewers before it submits.
@@ -98,13 +98,14 @@ def _new_head(snapshot: Snapshot, readers: Readers, last: Sighting | None, now: 
 
 def _bots(snapshot: Snapshot, readers: Readers) -> list[BotProgress]:
     """A name that no reader knows is taken for a login, whose review of the head is its only sign."""
-    bots = {bot.name: bot for bot in readers.progress(snapshot)}
+    bots = readers.progress(snapshot)
     on_head = (review.comment.author or "" for review in snapshot.reviews if review.commit == snapshot.change.head)
     reviewers = {login.lower() for login in on_head}
     for name in snapshot.settings.wait_for:
-        has_reviewed = name in reviewers or f"{name}[bot]" in reviewers
-        bots.setdefault(name, BotProgress(name=name, state="done" if has_reviewed else "unknown"))
-    return list(bots.values())
+        if not any(bot.is_called(name) for bot in bots):
+            has_reviewed = name in reviewers or f"{name}[bot]" in reviewers
+            bots.append(BotProgress(name=name, state="done" if has_reviewed else "unknown"))
+    return bots
 
 
 def _believed(bot: BotProgress, earlier: Presence, *, is_new: bool) -> BotProgress:

@@ -48,7 +48,9 @@ class BotReader:
     def progress(self, snapshot: Snapshot) -> BotProgress | None:
         if not self.logins:
             return None
-        bot = BotProgress(name=self.name, follows_pushes=self.follows_pushes, ask_again=self.ask_again)
+        bot = BotProgress(
+            name=self.name, logins=self.logins, follows_pushes=self.follows_pushes, ask_again=self.ask_again
+        )
         checks = list(filter(self._is_its_check, snapshot.checks.runs))
         postings = (*snapshot.comments, *(review.comment for review in snapshot.reviews))
         present = {comment.author or "" for comment in postings} | {reaction.author for reaction in snapshot.reactions}
