@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from harness import FILE, Terminal, User, source
 from standins.github import GitHubTwin
 from standins.model import ModelServer
+from tool_output import Project
 from warm_start import WarmPythons
 
 settings.register_profile(
@@ -54,3 +55,9 @@ def repo(twin):
 def model():
     with ModelServer() as running:
         yield running
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "project").mkdir()
+    return Project(tmp_path / "project")

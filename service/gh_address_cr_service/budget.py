@@ -40,13 +40,13 @@ class Budget:
         return "" if self.tokens_left else self.token_cap
 
 
+class Capped(Failure):
+    """A daily cap holds the work back. That is no fault, and uses up no attempt."""
+
+
 def capped(cap: str) -> Failure:
     remedy = "It goes on at 00:00 UTC, or when you raise that."
-    return Failure("DAILY_CAP", f"It has reached `{cap}`.", remedy, kind=FailureKind.RATE_LIMITED, waiting_on="budget")
-
-
-def is_capped(failure: Failure) -> bool:
-    return failure.waiting_on == "budget"
+    return Capped("DAILY_CAP", f"It has reached `{cap}`.", remedy, kind=FailureKind.RATE_LIMITED, waiting_on="budget")
 
 
 def repository_budget(service: Service, key: str) -> Budget:

@@ -1,6 +1,7 @@
 import pytest
 
 from gh_address_cr.api import App, Failure, ReviewSettings, Session, review
+from gh_address_cr_producers.ai.tools import file_tools
 from harness import FILE, source
 
 
@@ -35,7 +36,5 @@ def test_a_review_that_may_not_run_asks_no_model(review_with, model, options, co
 
 
 def test_a_program_can_supply_the_tools(review_with, model):
-    from gh_address_cr_producers.ai.tools import file_tools
-
     review_with(tools=lambda folder: file_tools(folder)[:1])
     assert set(model.requests[0].tools) == {"read", "submit_review"}

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from gh_address_cr.api import Failure
 from gh_address_cr_producers.ai.models import endpoints
 from harness import FILE
 from standins.model import KEYS, Call, Status, finding, reviewer, submit, turns
@@ -114,8 +115,6 @@ def test_bad_settings_are_refused_before_any_model_runs(user, model, flags, code
 
 
 def test_a_missing_key_names_its_variable():
-    from gh_address_cr.api import Failure
-
     with pytest.raises(Failure, match="KIMI_API_KEY") as raised:
         endpoints(["kimi-coding:k2"], None, {"ANTHROPIC_API_KEY": "another-providers-key"})
     assert raised.value.code == "MODEL_KEY_MISSING"

@@ -191,7 +191,8 @@ def test_redirects_keep_the_token_at_home_whatever_netrc_says(user):
         user.env["REQUESTS_CA_BUNDLE"] = str(bundle)
         hops = [f"https://{user.twin.host}/api/v3/repositories/1", f"https://{other.host}/api/v3/meta"]
         user.twin.intercept = lambda r: (301, {"Location": hops.pop(0)}, b"") if r.method == "GET" else None
-        assert user.gate().returncode == 5
+        user.cwd = user.twin.folder  # With no checkout, the diff comes from the REST API.
+        assert user.run("review", "--input", "-", "--sink", "stdout", stdin="[]").returncode == 5
         assert [request.authorization for request in other.requests] == [""]
     assert {request.authorization for request in user.twin.requests} == {f"Bearer {user.env['GH_ENTERPRISE_TOKEN']}"}
 

@@ -41,13 +41,13 @@ def interrupt_before_submit(user, lines):
     assert user.answer(*lines).returncode == 5 and our_reviews(user) == ["PENDING"]
 
 
-def test_ten_replies_are_one_review_in_four_writes(user):
+def test_ten_replies_are_one_review_in_four_writes_and_a_fifth_asks_again(user):
     user.pull.add_review("CHANGES_REQUESTED", "Add a changelog entry.")
     threads = listed(user, 10)
     before = len(user.twin.requests)
     user.answer(*rejections(threads), "R1 defer: In the release.").ok()
-    assert [request.is_write for request in user.twin.requests[before:]] == [False, True, True, True, True]
-    assert user.twin.world.writes == ["review", *["reply"] * 10, "submit", *["resolve"] * 10]
+    assert [request.is_write for request in user.twin.requests[before:]] == [False, *[True] * 5]
+    assert user.twin.world.writes == ["review", *["reply"] * 10, "submit", *["resolve"] * 10, "request-review"]
     assert user.answered_once(*threads) and "In the release." in user.pull.reviews[-1].body
     user.gate().ok()
 

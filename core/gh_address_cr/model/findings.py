@@ -6,6 +6,7 @@ from typing import Literal
 import attrs
 
 from gh_address_cr.model.markers import Marker
+from gh_address_cr.support.text import redact
 
 Verdict = Literal["approve", "needs-work", "abstain"]
 Place = Literal["thread", "review", "comment", "description"]
@@ -49,6 +50,15 @@ class Finding:
     @property
     def marker(self) -> Marker:
         return Marker("finding", key=self.id.removeprefix(FINDING_PREFIX), source=self.source)
+
+    def without_secrets(self) -> Finding:
+        """Scanners quote the secrets that they find. A suggestion with one is dropped, since masking would break it."""
+        title, body, fix = redact(self.title), redact(self.body), self.suggestion
+        if fix and fix.text and redact(fix.text) != fix.text:
+            fix = None
+        if (title, body, fix) == (self.title, self.body, self.suggestion):
+            return self
+        return attrs.evolve(self, title=title, body=body, suggestion=fix)
 
 
 @attrs.frozen(kw_only=True)

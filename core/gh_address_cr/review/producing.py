@@ -60,17 +60,13 @@ def _from_root(path: str, root: Path) -> str:
 
 
 def _cleaned(finding: Finding, path: str) -> Finding:
-    """Scanners quote the secrets that they find, and those must reach neither the ledger nor the forge."""
+    """Fit for the ledger and the forge."""
     if not (isinstance(finding.line, int | None) and isinstance(finding.end_line, int | None)):
         raise TypeError("The lines of a finding must be whole numbers")
-    title, body = redact(finding.title), redact(finding.body)
     severity = finding.severity if finding.severity in SEVERITIES else None
-    suggestion = finding.suggestion
-    if suggestion and suggestion.text and redact(suggestion.text) != suggestion.text:
-        suggestion = None
-    changes = {"title": title, "body": body, "path": path, "severity": severity, "suggestion": suggestion}
-    unchanged = all(getattr(finding, name) == value for name, value in changes.items())
-    return finding if unchanged else attrs.evolve(finding, **changes)  # type: ignore[arg-type]
+    if (path, severity) != (finding.path, finding.severity):
+        finding = attrs.evolve(finding, path=path, severity=severity)
+    return finding.without_secrets()
 
 
 def shortened(finding: Finding) -> Finding:

@@ -2,7 +2,7 @@
 
 lazy from gh_address_cr_producers.ai.asking import ask
 lazy from gh_address_cr_producers.ai.cleaner import as_data, clean
-lazy from gh_address_cr_producers.ai.instructions import read_base_rules
+lazy from gh_address_cr_producers.ai.instructions import MissingInstructions, read_base_rules
 lazy from gh_address_cr_producers.ai.models import Endpoint, endpoints
 lazy from gh_address_cr_producers.ai.outgoing import safe_text
 lazy from gh_address_cr_producers.ai.settings import Bounds
@@ -13,6 +13,7 @@ lazy from gh_address_cr_producers.ai.workspace import Workspace, prepare_workspa
 __all__ = [
     "Bounds",
     "Endpoint",
+    "MissingInstructions",
     "Workspace",
     "as_data",
     "ask",

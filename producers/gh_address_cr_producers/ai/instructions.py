@@ -12,6 +12,10 @@ _ATTRIBUTES = ".gitattributes"
 _LONGEST = 60_000
 
 
+class MissingInstructions(Failure):
+    """Instructions are required, and there are none. Trying again will not help."""
+
+
 @attrs.frozen(kw_only=True)
 class BaseRules:
     instructions: Mapping[str, str] = attrs.Factory(dict)  # By file name, in the order of their authority.

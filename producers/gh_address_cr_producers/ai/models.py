@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import attrs
 lazy import anthropic
 lazy import openai
+lazy import pydantic_ai
 lazy from pydantic_ai.models import Model
 lazy from pydantic_ai.models.anthropic import AnthropicModel
 lazy from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
@@ -22,7 +23,7 @@ lazy from pydantic_ai.providers.openai import OpenAIProvider
 lazy from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 lazy from pydantic_ai.providers.openrouter import OpenRouterProvider
 
-from gh_address_cr.api import Failure, bad_input, keep_secret, missing_extra
+from gh_address_cr.api import Failure, FailureKind, bad_input, keep_secret, missing_extra
 
 Wire = Literal["responses", "chat", "openrouter", "anthropic"]
 
@@ -92,8 +93,6 @@ def _load(sdk: str) -> None:
     """An SDK is a mass of objects that last. Scanning them costs the collector half a second, mostly at exit."""
     gc.disable()
     try:
-        import pydantic_ai
-
         pydantic_ai.BANNER_ENABLED = False  # The banner also asks a remote host for the latest version.
         import_module(f"pydantic_ai.models.{sdk}")
         gc.freeze()
@@ -113,8 +112,8 @@ def _endpoint(name: str, base_url: str | None, env: Mapping[str, str]) -> Endpoi
     key = env.get(provider.key_variable, "").strip()
     keep_secret(key)
     if not (key or is_custom) or not (key.isascii() and key.isprintable()):
-        message = f"{name} needs an API key."
-        raise Failure("MODEL_KEY_MISSING", message, f"Set {provider.key_variable} to one.", waiting_on="credentials")
+        message, remedy = f"{name} needs an API key.", f"Set {provider.key_variable} to one."
+        raise Failure("MODEL_KEY_MISSING", message, remedy, kind=FailureKind.NO_LOGIN, waiting_on="credentials")
     # Chat completions is the one API that every compatible server has.
     speaks_chat = is_custom if prefix == "openai" else bool(base_url) and prefix != "openai-responses"
     wire = "chat" if speaks_chat else provider.wire

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import Failure, Report, ReviewRequest, digest
+from gh_address_cr.api import Report, ReviewRequest, digest
 from gh_address_cr_producers.ai.events import Events
-from gh_address_cr_producers.ai.instructions import INSTRUCTION_FILES, BaseRules, read_base_rules
+from gh_address_cr_producers.ai.instructions import INSTRUCTION_FILES, BaseRules, MissingInstructions, read_base_rules
 from gh_address_cr_producers.ai.models import connect
 from gh_address_cr_producers.ai.plan import Outline, outline, plan_review
 from gh_address_cr_producers.ai.report import build_report
@@ -23,6 +23,7 @@ from gh_address_cr_producers.ai.results import Memory
 from gh_address_cr_producers.ai.settings import Settings
 from gh_address_cr_producers.ai.skipping import left_out
 from gh_address_cr_producers.ai.workspace import Workspace, prepare_workspace
+lazy from gh_address_cr_producers.ai.passes import Job, review_parts
 
 _ABANDONED_AFTER = 30 * 24 * 3600
 
@@ -42,9 +43,6 @@ def review(request: ReviewRequest, settings: Settings) -> Report:
         events.debug("workspace", path=str(root), no_source=workspace.no_source, instructions=list(instructions))
         events.notify(f"Reviewing {request.source.target} with {settings.endpoints[0]}.")
         first_model = model.result()
-
-        from gh_address_cr_producers.ai.passes import Job, review_parts
-
         job = Job(request, settings, instructions, workspace, plan, memory, events)
         outcome = asyncio.run(review_parts(job, first_model))
     report, dropped = build_report(request, plan, outcome, _notes(rules, workspace), settings.bounds.max_findings)
@@ -63,7 +61,7 @@ def _instructions(rules: BaseRules, settings: Settings) -> Mapping[str, str]:
     default = {"default_instructions.md": settings.default_instructions} if settings.default_instructions else {}
     instructions = rules.instructions or default
     if settings.require_instructions and not instructions:
-        raise rules.unreadable or Failure(
+        raise rules.unreadable or MissingInstructions(
             "MISSING_INSTRUCTIONS",
             "The base has no instructions for reviewers.",
             f"Add {' or '.join(INSTRUCTION_FILES)} to it, or set `default_instructions`.",

@@ -1,6 +1,5 @@
 """Reads a merge request whole, with its lists side by side."""
 
-import time
 from contextlib import suppress
 from typing import NamedTuple, cast
 
@@ -21,6 +20,7 @@ from gh_address_cr.api import (
     Repository,
     Snapshot,
     Target,
+    Tries,
     Workers,
     digest,
 )
@@ -32,7 +32,7 @@ from gh_address_cr_gitlab.names import Names
 from gh_address_cr_gitlab.pipelines import ENDINGS, Pipelines, statuses_of
 from gh_address_cr_gitlab.verdicts import Verdicts
 
-_PAUSES = (0, 0.5, 1, 2)  # Before each try at a merge request that is being pushed to.
+_PAUSES = (0.5, 1, 2)  # Between tries at a merge request that is being pushed to.
 _FURTHER_LOOKS = (0, 1)  # Before each, at a merge state that GitLab starts to work out when it is asked.
 _LISTS = ("discussions", "versions", "commits", "reviewers", "draft_notes")
 _ASKED = ("unreviewed", "review_started")
@@ -71,12 +71,12 @@ class Reading:
         self._pipelines = Pipelines(client, context.env)
 
     def snapshot(self, target: Target, *, files: bool, rules: bool) -> Snapshot:
-        for seconds in _PAUSES:
-            time.sleep(seconds)
-            if (found := self._fetch(target, files=files, rules=rules)).is_of_one_head:
-                return self._assembled(target.repository, found, rules=rules)
-        message = f"{target} is still being prepared, or was pushed to while it was being read."
-        raise self._client.failure(CAUSES.incomplete, message)
+        tries = Tries(_PAUSES)
+        while not (found := self._fetch(target, files=files, rules=rules)).is_of_one_head:
+            if not tries.again():
+                message = f"{target} is still being prepared, or was pushed to while it was being read."
+                raise self._client.failure(CAUSES.incomplete, message)
+        return self._assembled(target.repository, found, rules=rules)
 
     def probe(self, change: Change) -> str:
         """A pipeline goes on running after one of its jobs has failed, so that takes a second request."""
@@ -134,10 +134,8 @@ class Reading:
         )
 
     def _looked_at_again(self, path: str, request: Json) -> Json:
-        for seconds in _FURTHER_LOOKS:
-            if request["state"] != "opened" or _status(request) != "unknown":
-                break
-            time.sleep(seconds)
+        looks = Tries(_FURTHER_LOOKS)
+        while request["state"] == "opened" and _status(request) == "unknown" and looks.again():
             request = self._client.get(path)
         return request
 

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.api import Change, Failure
-from gh_address_cr_service.budget import is_capped, repository_budget
+from gh_address_cr_service.budget import Capped, repository_budget
 from gh_address_cr_service.config import Config, Reviewer
 from gh_address_cr_service.lanes.records import (
     Assignment,
@@ -163,7 +163,7 @@ class Errand:
             )
 
         is_final = not is_stopping and (isinstance(failure, Final) or attempt >= _MOST_ATTEMPTS)
-        if self._change(hold if is_capped(failure) else give_up if is_final else retry) and not is_stopping:
+        if self._change(hold if isinstance(failure, Capped) else give_up if is_final else retry) and not is_stopping:
             log("delivery_failed", "error", pull=self.submission.url, lane=self.assignment.lane, error=error)
 
     def _tell(self, connection: sa.Connection, review: str, notice: str) -> None:

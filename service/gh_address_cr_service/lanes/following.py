@@ -13,8 +13,8 @@ from gh_address_cr_service.lanes.delivery import resume_capped
 from gh_address_cr_service.lanes.filters import STILL_OPEN
 from gh_address_cr_service.lanes.flow import refresh, submit
 from gh_address_cr_service.lanes.records import changing, find_submission, update_submission
-from gh_address_cr_service.lanes.routing import preview, target_of
-from gh_address_cr_service.logs import as_failure, explain, log
+from gh_address_cr_service.lanes.routing import Unroutable, preview, target_of
+from gh_address_cr_service.logs import explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import submissions
 
@@ -43,7 +43,7 @@ def auto_submit(service: Service, url: str, attempt: int) -> None:
             submit(service, routing, routing.change.author or PROGRAM)
             log("submitted", pull=url, lanes=[route.lane.name for route in routing.assigned])
     except Exception as error:
-        is_final = as_failure(error).waiting_on == "lanes" or attempt >= _MOST_ATTEMPTS
+        is_final = isinstance(error, Unroutable) or attempt >= _MOST_ATTEMPTS
         log("not_submitted", "warning", pull=url, error=explain(error), retry=not is_final)
         if not is_final:
             delay = backoff(attempt, service.config.poll_seconds)

@@ -13,6 +13,10 @@ MOST_FILES = 3000
 MOST_LABELS = 100
 
 
+class Unroutable(Failure):
+    """The pull request, as it stands, goes to no lane. Trying again will not help."""
+
+
 @attrs.frozen(kw_only=True)
 class Routing:
     target: Target
@@ -49,9 +53,9 @@ class Routing:
             return None
         if self.unassigned:
             message = f"{self.target} matches {', '.join(self.unassigned)}, whose only reviewer is its author."
-            return Failure("NO_ELIGIBLE_REVIEWER", message, "Add another reviewer to the lane.", waiting_on="lanes")
+            return Unroutable("NO_ELIGIBLE_REVIEWER", message, "Add another reviewer to the lane.", waiting_on="lanes")
         remedy = "`lanes preview` shows which rules failed." if self.routes else "Its repository has no lanes."
-        return Failure("NO_MATCHING_LANE", f"No lane matches {self.target}.", remedy, waiting_on="lanes")
+        return Unroutable("NO_MATCHING_LANE", f"No lane matches {self.target}.", remedy, waiting_on="lanes")
 
 
 def target_of(service: Service, text: str) -> Target:
@@ -94,7 +98,7 @@ def preview(service: Service, target: Target) -> Routing:
 
 def not_open(change: Change) -> Failure:
     message = f"{change.target} is {change.state}, so nobody is asked to review it."
-    return Failure(
+    return Unroutable(
         "PULL_REQUEST_NOT_OPEN", message, "Reopen it first." * (change.state == "closed"), waiting_on="lanes"
     )
 
@@ -106,4 +110,4 @@ def _known_url(service: Service, home: Repository, number: str) -> str | None:
 
 
 def _incomplete(target: Target, why: str, remedy: str) -> Failure:
-    return Failure("METADATA_INCOMPLETE", f"{target} cannot be routed: {why}.", remedy, waiting_on="lanes")
+    return Unroutable("METADATA_INCOMPLETE", f"{target} cannot be routed: {why}.", remedy, waiting_on="lanes")

@@ -30,9 +30,9 @@ def guard(text: str, setup: Setup) -> Clearance:
     try:
         endpoints(options["model"], options["model_base_url"], setup.env)
     except Failure as failure:
-        if failure.waiting_on != "credentials":
+        if failure.kind is not FailureKind.NO_LOGIN:
             raise
-        raise failure.but(kind=FailureKind.NO_LOGIN, waiting_on="model") from failure
+        raise failure.but(waiting_on="model") from failure
     return clearance
 
 

@@ -28,8 +28,9 @@ from gh_address_cr.api import (
     redact,
     review,
 )
+from gh_address_cr_producers.ai import MissingInstructions
 from gh_address_cr_service.adapter import SandboxedAdapter
-from gh_address_cr_service.budget import capped, count, is_capped
+from gh_address_cr_service.budget import Capped, capped, count
 from gh_address_cr_service.config import Watched
 from gh_address_cr_service.jobs import SHARED, Job, backoff, current_job
 from gh_address_cr_service.logs import as_failure, explain, log
@@ -80,9 +81,9 @@ class _Review:
             failure = as_failure(error)
         if failure.kind is FailureKind.CANCELLED or self._is_cancelled():
             return self._end("waiting")  # The next poll sees what is due instead.
-        if is_capped(failure):
+        if isinstance(failure, Capped):
             return self._end("capped", explain(failure), too_few=failure.details.get("too_few", 0))
-        if _lacks_instructions(failure) and all(map(_lacks_instructions, self._faults)):
+        if all(isinstance(each, MissingInstructions) for each in (failure, *self._faults)):
             return self._end("missing_instructions", explain(failure))
         return self._retry(failure)
 
@@ -114,7 +115,8 @@ class _Review:
         print_plan(delivery.output)
         self._service.database.write(count(pulls, reviews=1).filter_by(key=self._pull.key))
         state = "incomplete" if result.problems else "reviewed"
-        state = "missing_instructions" if any(map(_lacks_instructions, self._faults)) else state
+        if any(isinstance(each, MissingInstructions) for each in self._faults):
+            state = "missing_instructions"
         problems = redact(" ".join((*result.problems.values(), *delivery.refused)))
         logged = {"findings": delivery.posted, "url": delivery.url, "usage": result.usage}
         return self._end_reviewed(state, problems, logged, findings=len(result.findings), url=delivery.url or "")
@@ -177,10 +179,6 @@ class _Review:
         log("review_failed", "error", pull=self._pull.url, attempts=attempts, retry_seconds=delay, error=error)
 
 
-def _lacks_instructions(failure: Failure) -> bool:
-    return failure.waiting_on == "instructions"
-
-
 @attrs.frozen
 class _Kept:
     key: str
@@ -188,12 +186,8 @@ class _Kept:
 
 
 def _without_secrets(report: Report) -> Report:
-    findings = []
-    for finding in report.findings:
-        code = finding.suggestion.text or "" if finding.suggestion else ""
-        fix = finding.suggestion if redact(code) == code else None
-        findings.append(attrs.evolve(finding, title=redact(finding.title), body=redact(finding.body), suggestion=fix))
-    return attrs.evolve(report, findings=tuple(findings), summary=redact(report.summary))
+    findings = tuple(finding.without_secrets() for finding in report.findings)
+    return attrs.evolve(report, findings=findings, summary=redact(report.summary))
 
 
 class _Wrapped:

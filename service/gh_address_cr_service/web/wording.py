@@ -15,9 +15,7 @@ _REMEDIES = {
     "THREAD_NOT_FOUND": "",
     "TASK_NOT_FOUND": "",
     "TASK_STATE_CONFLICT": "",
-    "TASK_TOKEN_MISSING": _OPERATOR,
     "TASK_MODEL_MISSING": "An admin can give the repository a model under Settings.",
-    "MODEL_KEY_MISSING": _OPERATOR,
 }
 _REMEDIES_BY_KIND = {
     FailureKind.NO_LOGIN: _OPERATOR,

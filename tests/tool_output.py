@@ -1,3 +1,5 @@
+"""Reads what a tool printed, as `--input` does."""
+
 import json
 
 import pytest
@@ -34,9 +36,3 @@ class Project:
         assert (raised.value.code, raised.value.exit_code) == ("INVALID_FINDINGS_INPUT", 2)
         assert raised.value.remedy
         return str(raised.value)
-
-
-@pytest.fixture
-def project(tmp_path):
-    (tmp_path / "project").mkdir()
-    return Project(tmp_path / "project")
