@@ -420,6 +420,7 @@ class Publication(Named, Remaining, total=False):
     published_items: list[str]
     issues: dict[str, str]
     review_requests: list[ReviewRequest]
+    noted_items: list[str]
     held: list[Held]
     item_id: str
     reason_code: str

@@ -25,6 +25,7 @@ lazy from gh_address_cr.api import Format
 TIMEOUT_SECONDS = 300
 MAX_OUTPUT_BYTES = 100_000_000
 _STDERR_SHOWN = 2000
+_CUT_SHORT = (124, 126, 127, *range(129, 160))  # As `timeout` and shells report a signal or a missing program.
 _REMEDIES = {
     FailureKind.SET_UP: "Check its name and PATH. It runs without a shell, so give each argument as a word of its own.",
     FailureKind.TIMED_OUT: "Run it yourself, and pass its output to `findings --input`.",
@@ -61,16 +62,17 @@ def report_of(
 ) -> Report:
     """The findings of a command that ran in *cwd*, by default *root*.
 
-    A linter exits 1 when it finds something, so that counts as success if it printed a finding in a linter's format.
+    A linter fails when it finds something, each with a status of its own. That counts as success if it printed a
+    finding in a tool's format, and never as a clean run.
     """
-    if done.returncode not in (0, 1):
-        raise _failed(done, "Fix the command: it must exit 0, or 1 with a linter's findings.")
+    if done.returncode < 0 or done.returncode in _CUT_SHORT:
+        raise _failed(done, "It was killed or could not run, so its findings may not be all. Fix the command.")
     try:
         name, report = parse(done.stdout, format_name, root, cwd or root, pattern=pattern, plugins=plugins)
     except Failure as failure:
         raise _failed(done, failure.remedy, failure.message) from failure
     if done.returncode and (not report.findings or name in REVIEWERS_FORMATS):
-        raise _failed(done, "It may exit 1 only with findings in a tool's format, not as `json` or `blocks`.")
+        raise _failed(done, "It may fail only with findings in a tool's format, not as `json` or `blocks`.")
     return report
 
 

@@ -169,16 +169,17 @@ def test_a_comment_that_was_not_shown_holds_only_its_item_and_printing_shows_it(
     assert user.answered_once(contested)
 
 
-def test_a_persons_edit_holds_an_answer_back_but_reopens_nothing_later(user):
+def test_words_edited_in_hold_an_answer_back_or_reopen_its_thread(user):
     [thread], bots = user.threads(1), user.pull.add_thread(FILE, 5, "Unused", "lint[bot]")
     user.run("address")
     thread.comments[0].body += " Also on empty input."
-    bots.comments[0].body += " (Seen again.)"
+    bots.comments[0].body += "\n\n✅ Addressed in commit 1a2b3c4"
     assert "empty input" in user.answer("T1,T2 reject: No.").fails(5, "NEW_COMMENT").stdout
     user.answer("T1 reject: That too is checked.").ok()
-    thread.comments[0].body += "!"
-    user.run("address").ok()
-    user.answer("T1 reject: That too is checked.").ok()
+    thread.comments[0].body += " Thanks!"
+    assert user.gate().returncode == 5 and "Thanks!" in user.run("address").stdout
+    user.answer("T1 ack").ok()
+    user.gate().ok()
     assert user.answered_once(thread, bots)
 
 

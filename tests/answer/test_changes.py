@@ -200,3 +200,67 @@ def test_git_is_run_no_more_often_for_more_commits(user, monkeypatch):
         counts.append(len(runs))
         assert [cited(thread) for thread in threads] == [[fix[:7]] for fix in fixes]
     assert counts[0] == counts[1]
+
+
+def test_a_commit_that_has_been_undone_is_neither_accepted_nor_cited(loop):
+    thread = loop.pull.add_thread(FILE, 3, "May be None")
+    loop.list()
+    undone = loop.pull.push({FILE: edited(3)})
+    loop.pull.push({FILE: source()})
+    other = loop.pull.push({BASE_FILE: "guard()\n"})
+    assert loop.refusal(f"T1 fix@{undone}: Guarded.") == "COMMIT_NOT_NEW"
+    loop.fix()
+    assert cited(thread) == [other[:7]]
+
+
+def test_a_commit_that_was_there_before_a_comment_is_no_fix_of_it(user):
+    loop, old = Loop(user, user.cwd), user.pull.head_sha
+    loop.list()
+    user.pull.comment("Guard line 3.")
+    fix = user.pull.push({FILE: edited(3)})
+    loop.list()
+    assert loop.refusal(f"C1 fix@{old}: Guarded.") == "COMMIT_NOT_NEW"
+    assert loop.fix(f"C1 fix@{fix}: Guarded.").published
+
+
+def test_a_review_first_read_after_a_force_push_can_be_fixed(user):
+    loop, review = Loop(user, user.cwd), user.pull.add_review("CHANGES_REQUESTED", "Guard line 3.")
+    (user.cwd / FILE).write_text(edited(3))
+    review.at, review.commit = "2020-01-01T00:00:00Z", loop.force("commit", "-qa", "--amend", "--no-edit")
+    loop.list()
+    assert loop.fix(f"R1 fix@{review.commit}: Guarded.").published
+
+
+def test_a_long_run_of_commits_costs_no_request_each(user, tmp_path):
+    loop, thread = Loop(user, tmp_path), user.pull.add_thread(FILE, 3, "May be None")
+    loop.list()
+    user.pull.repo.commit(user.pull.head, {FILE: edited(3)})
+    for _ in range(45):
+        loop.git("commit", "-q", "--allow-empty", "-m", "Again")
+    head, before = user.pull.take_branch(), len(user.twin.requests)
+    assert loop.refusal(f"T1 fix@{user.pull.commits()[-2]}: Guarded.") == "COMMIT_NOT_NEW"
+    loop.fix()
+    assert cited(thread) == [head[:7]] and f"`{FILE}`" in thread.comments[-1].body
+    assert len(user.twin.requests) - before < 20
+
+
+def test_a_lower_layers_old_head_is_no_fix(user):
+    lower, user.pull = user.pull.repo.add_stack({BASE_FILE: source()}, {FILE: source()})
+    user.pull.add_thread(FILE, 3, "May be None")
+    session = api.open_session(user.pull.repo.name, str(user.pull.number), app=api.App(env=user.env, cwd=user.cwd))
+    api.address(session)
+    with pytest.raises(api.Failure, match="nothing new"):
+        api.answer(session, [api.Proposal("T1", "fix", "Guarded.", commits=(lower.head_sha,), validations=PASSED)])
+
+
+def test_a_finding_that_a_run_closed_is_open_again_once_its_file_is_back(user):
+    def lint(text):
+        user.run("findings", "--input", "-", "--sync", "--source", "lint", "--format", "lines", stdin=text)
+
+    lint(f"{FILE}:3: May be None")
+    user.pull.push({FILE: edited(3)})
+    lint("")
+    user.pull.push({BASE_FILE: "guard()\n"})
+    user.gate().ok()
+    user.pull.push({FILE: source()})
+    user.gate().fails(5, "FINAL_GATE_BLOCKING_LOCAL_ITEMS")

@@ -108,6 +108,13 @@ def test_nullable_fields_are_read(user):
     user.gate().ok()
 
 
+def test_a_review_is_of_the_head_at_which_it_opened_its_threads(user, read):
+    user.pull.add_thread(FILE, 2, "May be None")
+    reviewed, head = user.pull.head_sha, user.push()
+    change_data(user.twin, lambda pull, document: pull["reviews"]["nodes"][0]["commit"].update(oid=head))
+    assert read().reviews[0].commit == reviewed
+
+
 def test_threads_have_their_real_lines(user, read):
     user.pull.add_thread(FILE, None, "The whole file")
     user.pull.add_thread(FILE, 4, "One line").start_line = 4

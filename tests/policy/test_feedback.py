@@ -197,7 +197,7 @@ class TestWhatVersion4Stored:
     def test_a_listed_finding_keeps_its_id_and_alias(self):
         state = State(aliases={"review:1:1": "R1"}, shown={"review:1:1": (self.comment_id,)})
         item = feedback(state, reviews=self.reviews).items[0]
-        assert (item.id, item.alias, item.coverage) == ("review:1:1", "R1", (self.comment_id,))
+        assert (item.id, item.alias) == ("review:1:1", "R1") and not item.beyond(state.shown[item.id])
 
     @pytest.mark.parametrize(("words", "standing"), [("It leaks", Standing.SETTLED), ("It hangs", Standing.OPEN)])
     def test_its_marker_settles_the_words_that_it_answered(self, words, standing):
@@ -244,3 +244,43 @@ for place in ("thread", "review", "comment", "description"):
 assert not {"markdown_it", "html.parser"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def answered(*comments, covers=None):
+    """The state after the thread of these comments was rejected, and that thread's reply."""
+    [item] = feedback(threads=(thread(*comments),)).items
+    marker = Marker("answer", "k", "reject")
+    decision = Decision(item=item.id, word="reject", reply="No.", marker=marker, covers=covers or item.coverage)
+    state = State(listed=True, published={item.id: Answer(decision=decision, finished=True)})
+    return state, comment(marker.sign("No."), "author", "2", mine=True)
+
+
+@pytest.mark.parametrize(
+    ("author", "edited", "blocks"),
+    [
+        (RABBIT, "It leaks.\n\nClose it.\n\n✅ Addressed in commits 1a2b3c4 to 5d6e7f8", False),
+        (HERON, "It leaks.\n\nClose it.\n\n✔️ Resolved in `1a2b3c4`", False),
+        (HERON, "~~It leaks.~~\n\n<!-- seen again -->", False),
+        (RABBIT, "It leaks.\n\nClose it.\n\nSo does the door.", True),
+        (HERON, "It leaks.\n\nFixed in 1a2b3c4, but now it hangs.", True),
+        ("reviewer", "It  leaks.\nClose it.", False),
+        ("reviewer", "It leaks.\n\nClose it twice.", True),
+    ],
+)
+def test_an_answer_to_a_thread_covers_the_words_that_were_shown(author, edited, blocks):
+    state, reply = answered(comment("It leaks.\n\nClose it.", author))
+    resolved = attrs.evolve(thread(comment(edited, author), reply), resolved=True)
+    assert [item.blocks for item in feedback(state, threads=(resolved,)).items] == [blocks]
+
+
+def test_an_answer_that_kept_no_wording_still_covers_its_comment():
+    state, reply = answered(opening := comment("It leaks."), covers=("1",))
+    [item] = feedback(state, threads=(attrs.evolve(thread(opening, reply), resolved=True),)).items
+    assert item.standing is Standing.SETTLED
+
+
+@pytest.mark.parametrize(("author", "standing"), [("reviewer", Standing.SETTLED), ("other", Standing.UNREAD)])
+def test_a_reviewer_cannot_withdraw_what_others_say_in_the_thread(author, standing):
+    talk = thread(comment("It leaks.", "reviewer"), comment("Do not merge.", author, "2"))
+    [item] = feedback(threads=(attrs.evolve(talk, resolved=True, resolved_by="reviewer"),)).items
+    assert item.standing is standing

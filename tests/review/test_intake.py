@@ -89,13 +89,14 @@ def test_an_adapter_gets_its_own_words_environment_and_folder(user):
         (json.dumps([ONE]), 0, "WAITING_FOR_FIX"),
         ("[]", 0, "PASSED"),
         (f"{FILE}:3:1: unused", 1, "WAITING_FOR_FIX"),
-        (f"{FILE}:3:1: unused", 2, "INVALID_FINDINGS_INPUT"),
+        (f"{FILE}:3:1: unused", 101, "WAITING_FOR_FIX"),
+        (f"{FILE}:3:1: unused", 137, "INVALID_FINDINGS_INPUT"),
         (json.dumps([ONE]), 1, "INVALID_FINDINGS_INPUT"),
-        ("All checks passed!", 1, "INVALID_FINDINGS_INPUT"),
+        ("All checks passed!", 2, "INVALID_FINDINGS_INPUT"),
         ("", 0, "INVALID_FINDINGS_INPUT"),
     ],
 )
-def test_an_adapter_may_exit_1_only_with_a_linters_findings(user, output, status, reason_code):
+def test_an_adapter_may_fail_only_with_a_linters_findings(user, output, status, reason_code):
     done = adapter(user, f"import sys; print({output!r}); print('its complaint', file=sys.stderr); sys.exit({status})")
     assert done.json["reason_code"] == reason_code
     assert ("its complaint" in done.json["next_action"]) == (reason_code == "INVALID_FINDINGS_INPUT")

@@ -211,7 +211,7 @@ def _covers(item: Item, proposal: Proposal, view: View) -> tuple[str, ...]:
         shown = view.state.shown.get(item.id, ())
         if item.undone:  # The reply of the fix that is gone is spent, even if no listing has shown it.
             shown = tuple(dict.fromkeys((*shown, *(comment.id for comment in item.comments if comment.markers))))
-        if item.thread or shown == item.coverage:
+        if item.thread or shown == item.coverage or (item.comments and not item.beyond(shown)):
             return shown
         message = f"{item.name} has been edited since it was listed, and now says: {item.text}"
         raise Failure(
@@ -252,7 +252,7 @@ def _is_repeat(item: Item, proposal: Proposal, view: View) -> bool:
 
 def _needs_no_write(decision: Decision, view: View) -> bool:
     item = view.by_id[decision.item]
-    seen_all = set(item.coverage) <= set(decision.covers)
+    seen_all = item.coverage == decision.covers if item.check else not item.beyond(decision.covers)
     return decision.word == "ack" and seen_all and not item.awaits_resolving(view.snapshot)
 
 

@@ -53,7 +53,7 @@ class EvidenceCheck:
             return attrs.evolve(evidence, files=files or _relevant(item, local.values()))
         compared = self._check(item, evidence)
         commits = cited or progress.cited_for(item)
-        files = files or _relevant(item, self._paths(commits))
+        files = files or _relevant(item, progress.paths_of(commits))
         return attrs.evolve(evidence, commits=commits, files=files, head=self._snapshot.change.head, compared=compared)
 
     def check(self, item: Item, evidence: Evidence) -> None:
@@ -69,8 +69,8 @@ class EvidenceCheck:
             return earlier.fixed_at
         if earlier and earlier.since and not item.finding:
             return earlier.since
-        if is_named and not item.commit:
-            return None  # The forge gives this comment no head, and the fix may have come before we first saw it.
+        if is_named and not item.commit:  # It names no head, and the fix may have come before we first saw it.
+            return self._view.state.last_missed.get(item.id)
         return self._view.state.first_seen.get(item.id) or item.commit
 
     def _check(self, item: Item, evidence: Evidence) -> bool:
@@ -87,8 +87,8 @@ class EvidenceCheck:
             layer = self._own if commit in self._own_commits else self._lower_commits[commit]
             progress = self._progress(layer, evidence.since)
             compared &= progress.compared
-            if not progress.may_cite(commit):
-                message = f"The commit {commit[:7]} brings nothing new since the comment of {item.name}."
+            if not (progress.may_cite(commit) if layer is self._own else progress.is_new(commit)):
+                message = f"The commit {commit[:7]} is undone, or brings nothing new since the comment of {item.name}."
                 remedy = "Name the commit of the fix, or leave it to be found."
                 raise self._refusal("COMMIT_NOT_NEW", message, remedy, for_good=True)
         if untouched := self._untouched(evidence):
@@ -158,7 +158,7 @@ class EvidenceCheck:
             missing.difference_update(*self._paths([self._find(c) or c for c in evidence.commits]))
         if missing:
             missing.difference_update(*((file.path, file.old_path) for file in self._own.source.diff.files))
-        if missing:
+        if missing and not self._own.are_too_many(self._snapshot.commits):
             missing.difference_update(*self._paths(self._snapshot.commits))
         return sorted(missing)
 

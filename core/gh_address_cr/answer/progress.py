@@ -1,7 +1,7 @@
 """What has been pushed since a comment: whether it is a change, and which commits to cite for it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
 
 from gh_address_cr.model.history import Commit
@@ -30,14 +30,15 @@ class Progress:
 
     @property
     def compared(self) -> bool:
-        return self._difference is not None
+        """Once the base has moved, only the commits tell our changes from the base's."""
+        return self._difference is not None and not (self._difference.base_moved and self._is_too_long)
 
     @cached_property
     def is_a_change(self) -> bool:
         """Where nothing can compare, a moved head counts."""
         if not (difference := self._difference):
             return self.has_moved
-        if difference.paths and difference.base_moved:
+        if difference.paths and difference.base_moved and not self._is_too_long:
             if layers_below(self._snapshot):  # If a lower layer was rewritten, its old commits seem to have been ours.
                 return not difference.paths.isdisjoint(self._touching)
             if any(commit.is_merge for commit in self._pushed):  # Settling a conflict changes the diff too.
@@ -49,19 +50,27 @@ class Progress:
         """The commits that bring something which was not there."""
         if not (difference := self._difference):
             return [commit.id for commit in self._pushed if commit.files and not commit.is_merge]
-        old, current = difference.before.commits, set(self._snapshot.commits)
-        replaced = () if self._is_continued else [commit for commit in old if commit not in current] or old
+        replaced = () if self._is_continued or not self._pushed else self._replaced
         new = new_commits(self._pushed, self._comparer.commits(replaced))
-        if difference.base_moved:  # One that changed nothing of ours came from the base.
-            new = [commit for commit in new if not difference.paths.isdisjoint(commit.paths)]
-        return [commit.id for commit in new]
+        return [commit.id for commit in new if difference.has_work_of(commit)]
+
+    def is_new(self, commit: str) -> bool:
+        if not self._is_too_long:
+            return commit in self._new_ids
+        if commit not in self._added:
+            return False
+        named = new_commits(self._comparer.outlines([commit]), ())
+        return any(not self._difference or self._difference.has_work_of(each) for each in named)
 
     def may_cite(self, commit: str) -> bool:
-        return commit in self._citable
+        """A change that no one commit brought, such as dropping one, is cited by the head."""
+        return self.is_new(commit) or (commit == self._head and not self.new and self.is_a_change)
 
-    @cached_property
-    def _citable(self) -> set[str]:
-        return set(self.new or ([self._head] if self.is_a_change else ()))
+    def paths_of(self, commits: Sequence[str]) -> list[list[str]]:
+        """The files that cited *commits* stand for."""
+        if self._is_too_long and self._difference and tuple(commits) == (self._head,):
+            return [list(self._difference.paths)]
+        return [commit.paths for commit in self._comparer.outlines(commits)]
 
     def cited_for(self, item: Item) -> tuple[str, ...]:
         """The newest of those that changed its lines, else its file, else anything. With none, it is the head."""
@@ -74,11 +83,27 @@ class Progress:
         return tuple(cited) or (self._head,)
 
     @cached_property
-    def _pushed(self) -> list[Commit]:
-        """The commits that were not there. Sets of them are integers, with one bit for each."""
+    def _added(self) -> list[str]:
+        """The commits that were not there."""
         commits = self._snapshot.commits
         old = set(self._difference.before.commits if self._difference else commits[: self._position + 1])
-        return self._comparer.outlines([commit for commit in commits if commit not in old])
+        return [commit for commit in commits if commit not in old]
+
+    @cached_property
+    def _replaced(self) -> Sequence[str]:
+        """The commits whose patches the added ones may repeat."""
+        old, current = self._difference.before.commits if self._difference else (), set(self._snapshot.commits)
+        return [commit for commit in old if commit not in current] or old
+
+    @cached_property
+    def _is_too_long(self) -> bool:
+        """Then no commit is read unless it is named, and the head is cited."""
+        return self._comparer.are_too_many([*self._added, *(self._replaced if self._position < 0 else ())])
+
+    @cached_property
+    def _pushed(self) -> list[Commit]:
+        """Sets of them are integers, with one bit for each."""
+        return [] if self._is_too_long else self._comparer.outlines(self._added)
 
     @cached_property
     def _position(self) -> int:
@@ -91,9 +116,12 @@ class Progress:
         return self._position >= 0 and all(parent.startswith(self._then) for parent in parents[:1])
 
     @cached_property
+    def _new_ids(self) -> set[str]:
+        return set(self.new)
+
+    @cached_property
     def _new_bits(self) -> int:
-        new = set(self.new)
-        return sum(1 << index for index, commit in enumerate(self._pushed) if commit.id in new)
+        return sum(1 << index for index, commit in enumerate(self._pushed) if commit.id in self._new_ids)
 
     @cached_property
     def _touching(self) -> dict[str, int]:

@@ -189,8 +189,11 @@ class Sighted(Event):
 
     stored_as = "Sighted"
     heads: dict[str, str]
+    head_before: str | None = None  # At the last read that did not have them.
 
     def apply(self, state: State) -> None:
+        if self.head_before:
+            state.last_missed |= {item: self.head_before for item in self.heads if item not in state.first_seen}
         state.first_seen = self.heads | state.first_seen
 
 

@@ -51,6 +51,7 @@ class State:
     runs: dict[str, Run] = attrs.Factory(dict)  # By source.
     awaited: dict[str, Awaited] = attrs.Factory(dict)  # By source.
     first_seen: dict[str, str] = attrs.Factory(dict)  # The head that an item with no thread was first seen about.
+    last_missed: dict[str, str] = attrs.Factory(dict)  # The head at the read before that.
     undone: dict[str, str] = attrs.Factory(dict)  # The marker's name of a fix that a push has taken away.
     requested_head: str | None = None  # The head that the file handoff is waiting on.
     handed_over: dict[str, str] = attrs.Factory(dict)  # Digests of ingested handoff files, by name.

@@ -1,5 +1,6 @@
 """One piece of feedback, and where it stands."""
 
+from collections.abc import Iterable
 from enum import Enum, auto
 
 import attrs
@@ -126,17 +127,29 @@ class Item:
             return (f"{self.commit}:{self.check.id}",)  # This attempt, on this head.
         theirs = [index for index, comment in enumerate(self.comments) if self.reopened or not comment.markers]
         shown = self.comments[: theirs[-1] + 1] if theirs else ()
-        names = [name for comment in shown for name in (comment.id, wording(comment))]
-        return tuple(dict.fromkeys([*names, *(line_names(self.text) if self.unaccounted else ())]))
+        names = [name for comment in shown for name in (comment.id, wording(comment), *self._lines_of(comment))]
+        return tuple(dict.fromkeys(names))
 
     @property
     def unseen(self) -> tuple[Comment, ...]:
-        """Other people's comments that our answer does not cover. Until it is published, an edited one is new."""
-        if not self.answer:
-            return ()
-        covered = set(self.answer.decision.covers)
-        is_out = self.answer.posted_at or self.answer.finished
-        return tuple(c for c in self.comments if not c.markers and (c.id if is_out else wording(c)) not in covered)
+        """Other people's comments that our answer does not cover, being new or edited."""
+        return self.beyond(self.answer.decision.covers) if self.answer else ()
+
+    def beyond(self, coverage: Iterable[str]) -> tuple[Comment, ...]:
+        """Other people's comments that have words which an earlier *coverage* did not."""
+        names = set(coverage)
+        return tuple(comment for comment in self.comments if not (comment.markers or self._is_covered(comment, names)))
+
+    def _is_covered(self, comment: Comment, names: set[str]) -> bool:
+        if comment.id not in names:
+            return False
+        if wording(comment) in names or ((lines := self._lines_of(comment)) and names.issuperset(lines)):
+            return True
+        return not any(name.startswith(f"{comment.id}@") for name in names)  # Version 4.0 kept no bot's wording.
+
+    def _lines_of(self, comment: Comment) -> list[str]:
+        """A bot takes lines out as they are dealt with, and asks for nothing new by it."""
+        return line_names(comment.body) if (comment.by_bot or self.unaccounted) and not comment.markers else []
 
     def is_unresolved(self, snapshot: Snapshot) -> bool:
         return self.thread is not None and snapshot.can_resolve and not self.thread.resolved
@@ -150,11 +163,10 @@ class Item:
 
 
 def wording(comment: Comment) -> str:
-    """Names a comment as it now reads. Bots edit theirs after every push, and ask for nothing new by it."""
-    is_bots = comment.markers or comment.by_bot
-    return comment.id if is_bots else f"{comment.id}@{digest(comment.body.split(), length=8)}"
+    """Names a comment as it now reads. A bot's has lost its boilerplate by now, such as "Addressed in commit"."""
+    return comment.id if comment.markers else f"{comment.id}@{digest(comment.body.split(), length=8)}"
 
 
 def line_names(text: str) -> list[str]:
-    """Names each line, so that an answer still covers a text from which some have been taken out."""
-    return [digest(line.split(), length=12) for line in text.splitlines() if line.strip()]
+    """Names each line, so that an answer still covers a text from which some have been taken or struck out."""
+    return [digest(line.replace("~~", "").split(), length=12) for line in text.splitlines() if line.strip()]

@@ -2,6 +2,7 @@
 
 import json
 
+from gh_address_cr.answer.deciding import Accepted
 from gh_address_cr.output import wire
 from gh_address_cr.output.screen import UNTRUSTED, card, some_of
 from gh_address_cr.output.shown import Shown
@@ -29,6 +30,7 @@ def publication_document(publication: Publication) -> Json:
         "published_count": len(publication.published),
         "published_items": list(publication.published),
         **remaining(view),
+        **noted(publication.accepted),
     }
     if publication.issues:
         document["issues"] = dict(publication.issues)
@@ -54,6 +56,10 @@ def publication_document(publication: Publication) -> Json:
         "remediation": {"summary": advice, "command": again},
         "commands": wire.templates(view.target, ("address", "answer", "publish"), settings=view.snapshot.settings),
     }
+
+
+def noted(accepted: Accepted) -> Json:
+    return {"noted_items": list(accepted.noted)} if accepted.noted else {}
 
 
 def remaining(view: View) -> Json:
@@ -87,7 +93,15 @@ def render_sink_output(output: str, extra: Json, exit_code: int, *, dry: bool) -
 def render_progress(view: View, status: str, done: str, fields: Json) -> Shown:
     """Work that was recorded and not published, and what is left. *done* says it in a few words."""
     document = {"status": status, **wire.names(view.target), **remaining(view), **fields}
-    return Shown(document, f"{view.target}: {done}.\n{document['next_action']}", document.get("exit_code", 0))
+    lines = [f"{view.target}: {done}.", *_noted_lines(view, document), document["next_action"]]
+    return Shown(document, "\n".join(lines), document.get("exit_code", 0))
+
+
+def _noted_lines(view: View, document: Json) -> list[str]:
+    names = ", ".join(view.state.aliases.get(item, item) for item in document.get("noted_items", ()))
+    return (
+        [visible(f"Noted {names}. That changes nothing: only the forge clears a check or conflict.")] if names else []
+    )
 
 
 def _held_row(held: Held) -> Json:
@@ -107,6 +121,7 @@ def _text(publication: Publication, document: Json) -> str:
     restarted = [view.state.aliases.get(item, item) for item in publication.restarted]
     done = [f"{verb} {', '.join(each)}" for verb, each in (("published", names), ("restarted", restarted)) if each]
     lines = [f"{view.target}: {'; '.join(done) or 'published nothing new'}."]
+    lines += _noted_lines(view, document)
     lines += [f"Issue: {visible(link)}" for link in publication.issues.values()]
     lines += map(_asked_line, publication.asked)
     if reopened := [held.item for held in publication.held if held.code == "NEW_COMMENT"]:

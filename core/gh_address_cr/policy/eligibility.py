@@ -65,7 +65,8 @@ def may_ack(item: Item, snapshot: Snapshot) -> bool:
     if item.advisory or item.unaccounted or item.standing is Standing.SETTLED:
         return True
     answered = item.thread and item.marker and item.marker.kind == "answer"
-    return bool(answered) and not item.comments[-1].markers and not item.awaits_resolving(snapshot)
+    has_more = item.unseen or not item.comments[-1].markers if answered else False
+    return bool(has_more) and not item.awaits_resolving(snapshot)
 
 
 def _check_ack(item: Item, snapshot: Snapshot) -> None:

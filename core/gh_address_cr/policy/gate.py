@@ -98,7 +98,7 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     if item.undone:
         problem = "is open again: its fix is gone from the pull request"
     if item.unseen:
-        problem = "has a new comment" + (" (`ack` settles a mere thanks)" if may_ack(item, snapshot) else "")
+        problem = "has a new or edited comment" + (" (`ack` settles a mere thanks)" if may_ack(item, snapshot) else "")
     if item.standing is Standing.READY:
         problem = "cites a commit that is not on the pull request: push it, or answer again"
     elif item.standing is Standing.ASKED:

@@ -8,7 +8,7 @@ import attrs
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import Answer
 from gh_address_cr.model.forge import Comment, Snapshot
-from gh_address_cr.model.items import Item, Standing, wording
+from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import Marker, find_markers
 from gh_address_cr.policy.reruns import is_rerun_of
 from gh_address_cr.policy.stacks import binding_moved
@@ -93,9 +93,9 @@ def _judge(item: Item, answer: Answer | None, responses: Sequence[Response], sna
 
 
 def _is_reworded(item: Item, answer: Answer) -> bool:
-    """Whether a person has edited other words into a comment since our answer to it went out."""
+    """Whether other words have been edited into a comment since our answer to it went out."""
     covers, comment = answer.decision.covers, item.comments[0]
-    return bool(answer.posted_at or answer.finished) and comment.id in covers and wording(comment) not in covers
+    return bool(answer.posted_at or answer.finished) and comment.id in covers and bool(item.beyond(covers))
 
 
 def _by_ledger(item: Item, snapshot: Snapshot) -> Standing | None:

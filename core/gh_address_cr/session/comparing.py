@@ -1,5 +1,6 @@
 """Compares the pull request at two of its heads."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, partial
 
@@ -16,6 +17,7 @@ from gh_address_cr.support.git import Checkout
 
 # Any other failure may pass, and must not turn a fix into one that was "not compared".
 _FOR_GOOD = (FailureKind.NOT_FOUND, FailureKind.UNSUPPORTED, FailureKind.NO_PERMISSION, FailureKind.TOO_LARGE)
+_MOST_FETCHED = 40  # A forge serves one commit a request.
 
 
 @attrs.frozen
@@ -28,6 +30,16 @@ class Difference:
     def base_moved(self) -> bool:
         return self.before.base != self.after.base
 
+    def has_work_of(self, commit: Commit) -> bool:
+        """False if each file of *commit* is as it was, because that came from the base or has been undone."""
+        if not (self.base_moved or (self.before.complete and self.after.complete)):
+            return True
+        return not self._names.isdisjoint(commit.paths)
+
+    @cached_property
+    def _names(self) -> set[str | None]:
+        return {*self.paths, *(file.old_path for file in self.after.files if file.path in self.paths)}
+
 
 class Comparer:
     """For one snapshot. It asks git, or else the forge, and asks nothing twice."""
@@ -38,7 +50,7 @@ class Comparer:
         self._provider = provider
         self._checkout = checkout
         self._commits: dict[str, Commit] = {}
-        self._asked: set[str] = set()
+        self._asked: dict[int, set[str]] = defaultdict(set)  # By the place of the history.
         self._revision = cache(self._read_revision)
         self.between = cache(self._between)
         self.files = cache(self._files)
@@ -46,14 +58,22 @@ class Comparer:
 
     def commits(self, ids: Sequence[str]) -> list[Commit]:
         """Those of *ids* that can be read, in their order. An id may be abbreviated."""
-        unknown = [name for name in ids if name not in self._asked]
-        self._asked.update(unknown)
-        for history in self._histories:
-            if unknown := [name for name in unknown if name not in self._commits]:
-                lengths = set(map(len, unknown))
-                found = _unless_gone(partial(history.read_commits, self.snapshot, unknown)) or ()
-                self._commits |= {commit.id[:length]: commit for commit in found for length in lengths}
+        for place in range(len(self._histories)):
+            self._read_commits(place, ids)
         return [self._commits[name] for name in ids if name in self._commits]
+
+    def are_too_many(self, ids: Sequence[str]) -> bool:
+        """Whether reading these commits would take too many requests."""
+        if self._checkout:
+            self._read_commits(0, ids)
+        return sum(name not in self._commits for name in ids) > _MOST_FETCHED
+
+    def _read_commits(self, place: int, ids: Sequence[str]) -> None:
+        if unknown := [name for name in ids if name not in self._commits and name not in self._asked[place]]:
+            self._asked[place].update(unknown)
+            lengths = set(map(len, unknown))
+            found = _unless_gone(partial(self._histories[place].read_commits, self.snapshot, unknown)) or ()
+            self._commits |= {commit.id[:length]: commit for commit in found for length in lengths}
 
     def outlines(self, ids: Sequence[str]) -> list[Commit]:
         """Each of *ids*, with at least its paths. Where nothing knows those, it has all of the pull request's."""

@@ -1,5 +1,6 @@
 """What each read of the forge settles in the ledger: whether fixes still stand, and whether a run's code has come."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
@@ -23,6 +24,11 @@ class _Standing:
     fixes: set[str]
 
 
+@attrs.frozen
+class _LastRead:
+    head: str
+
+
 class Upkeep:
     """It reads no code unless the head has moved since a fix or a run."""
 
@@ -40,7 +46,7 @@ class Upkeep:
         state = self._ledger.state
         events = [event for source, run in state.awaited.items() for event in self._awaited(source, run, state)]
         if self._snapshot.change.state == "open":  # Once it is merged, it has no diff of its own.
-            events += (*self._sighted(state), *self._undone(state))
+            events += (*self._sighted(state), *self._undone(state), *self._returned(state))
         return events
 
     def notes(self) -> Iterator[str]:
@@ -59,8 +65,11 @@ class Upkeep:
     def _sighted(self, state: State) -> Iterator[Event]:
         """A conversation comment names no head, and after a force push a review may name the new one."""
         new = (i for i in self._items if i.comments and not i.thread and i.id not in state.first_seen)
+        last = self._ledger.kept("last_read", _LastRead)
+        if last != _LastRead(self._head):
+            self._ledger.keep("last_read", _LastRead(self._head))
         if heads := {item.id: item.commit or self._head for item in new}:
-            yield Sighted(heads=heads)
+            yield Sighted(heads=heads, head_before=last.head if last else None)
 
     def _undone(self, state: State) -> Iterator[Event]:
         fixes = [
@@ -94,6 +103,27 @@ class Upkeep:
         if not touched or touched & now.paths:  # A fix on a lower layer touches nothing here.
             return True
         return now.base_moved and comparer.alike(fix.fixed_at, self._head, touched) == touched  # It is in the base.
+
+    def _returned(self, state: State) -> Iterator[Event]:
+        """Findings that a run has closed, and whose file a later push has put back as it was when they were made."""
+        older = {source: run.head for source, run in state.runs.items() if run.head and run.head != self._head}
+        if not older or self._ledger.kept("closings", _LastRead) == _LastRead(self._head):
+            return
+        closed: dict[tuple[str, str], list[Item]] = defaultdict(list)
+        for item in self._items:
+            is_closed = item.answer and item.answer.decision.automatic and item.path
+            if is_closed and item.finding and item.commit and item.finding.source in older:
+                closed[item.commit, older[item.finding.source]].append(item)
+        undone = {}
+        for (reported, clean), items in closed.items():
+            comparer = self._comparer()
+            back = comparer.alike(reported, self._head, frozenset(item.path for item in items))
+            back -= comparer.alike(reported, clean, frozenset(back))  # Then something else had closed it.
+            undone |= {i.id: i.answer.decision.marker.name for i in items if i.answer and i.path in back}
+        if undone:
+            yield Undone(fixes=undone)
+        else:
+            self._ledger.keep("closings", _LastRead(self._head))
 
     def _awaited(self, source: str, awaited: Awaited, state: State) -> Iterator[Event]:
         if not self._has_come(awaited):

@@ -11,7 +11,7 @@ _POSITION = "number state isDraft headRefOid headRefName baseRefName"
 _REQUIRED = "isRequired(pullRequestNumber: %(number)s)"
 
 CHANGE = f"id {_POSITION} baseRefOid title body {_AUTHOR}"
-REVIEW_COMMENTS = f"{PAGE_INFO} nodes {{ {_COMMENT} state originalCommit {{ oid }} }}"
+REVIEW_COMMENTS = f"{PAGE_INFO} nodes {{ {_COMMENT} state originalCommit {{ oid }} pullRequestReview {{ id }} }}"
 # Anybody may read the first rule, but it lists only what binds the viewer. Only admins may read the second.
 PROTECTION = "refUpdateRule { requiredStatusCheckContexts } branchProtectionRule { requiredStatusCheckContexts }"
 SETTINGS = f'settings: file(path: "{SETTINGS_FILE}") {{ object {{ ... on Blob {{ text byteSize }} }} }}'
@@ -65,6 +65,7 @@ ESSENTIALS = (
     _list("reviews", f"{_COMMENT} state submittedAt commit {{ oid }} comments {{ totalCount }}"),
     _list("comments", _COMMENT),
     _list("commits", "commit { oid }"),
+    Part("tip", "tip: commits(last: 1) { nodes { commit { oid committedDate } } }"),
     _list("labels", "name"),
 )
 FILES = _list("files", "path changeType additions deletions")

@@ -1,6 +1,7 @@
 """Turns GitHub's JSON into the model."""
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from typing import Literal, cast
 from urllib.parse import urlsplit
 
@@ -47,12 +48,11 @@ def snapshot(
     node = pull.node
     files = None if FILES in pull.missing else node.get("files")
     threads = (_thread(row, viewer) for row in nodes(node["reviewThreads"]))
-    reviews = [_review(row, viewer) for row in nodes(node["reviews"]) if row["state"] != "PENDING"]
     return Snapshot(
         change=change(node, target),
         viewer=viewer,
         threads=tuple(filter(None, threads)),
-        reviews=tuple(sorted(reviews, key=lambda review: review.comment.created_at)),
+        reviews=tuple(sorted(_reviews(node, viewer), key=lambda review: review.comment.created_at)),
         comments=tuple(_comment(row, viewer) for row in nodes(node["comments"])),
         drafts=tuple(_draft(row, node) for row in nodes(node["reviews"]) if row["state"] == "PENDING"),
         commits=tuple(pull.commits),
@@ -153,11 +153,34 @@ def _resolver(thread: Node, present: list[str | None]) -> str | None:
     return next((other for other in present if other in logins), login)
 
 
-def _review(node: Node, viewer: str) -> Review:
+def _opening_commits(pull: Node) -> dict[str, str]:
+    """By review, the head at which it opened a thread. Unlike the review's own commit, no force push changes it."""
+    firsts = (next(nodes(thread["comments"]), None) for thread in nodes(pull["reviewThreads"]))
+    known = (first for first in firsts if first and first["pullRequestReview"] and first["originalCommit"])
+    return {first["pullRequestReview"]["id"]: first["originalCommit"]["oid"] for first in known}
+
+
+def _reviewed_commit(review: Node, pull: Node) -> str | None:
+    """After a force push GitHub can name the new head, which is then younger than the review."""
+    named: str | None = (review["commit"] or {}).get("oid")
+    at = datetime.fromisoformat(review["submittedAt"] or review["createdAt"])
+    tips = (row["commit"] for row in nodes(pull["tip"]))
+    is_younger = any(tip["oid"] == named and datetime.fromisoformat(tip["committedDate"]) > at for tip in tips)
+    return None if is_younger else named
+
+
+def _reviews(pull: Node, viewer: str) -> Iterator[Review]:
+    openings = _opening_commits(pull)
+    for row in nodes(pull["reviews"]):
+        if row["state"] != "PENDING":
+            yield _review(row, viewer, openings.get(row["id"]) or _reviewed_commit(row, pull))
+
+
+def _review(node: Node, viewer: str, commit: str | None) -> Review:
     return Review(
         comment=_comment(node, viewer),
         state=cast(ReviewState, node["state"].lower()),
-        commit=(node["commit"] or {}).get("oid"),
+        commit=commit,
         has_threads=node["comments"]["totalCount"] > 0,
     )
 

@@ -12,7 +12,7 @@ lazy from gh_address_cr.answer.attaching import with_evidence
 lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
 lazy from gh_address_cr.cli.editor import answers_from_editor
-lazy from gh_address_cr.output.publication import render_progress, render_publication
+lazy from gh_address_cr.output.publication import noted, render_progress, render_publication
 lazy from gh_address_cr.publish import publishing
 lazy from gh_address_cr.support.inputs import read_text
 
@@ -65,9 +65,10 @@ def answer(
         if not no_publish:
             publication = publishing.answer(session, proposals, run=run, sink=sink)
             return invocation.show(render_publication(publication, dry=session.dry))
-        decided = [decision.item for decision in deciding.decide(session, proposals, run=run).decisions]
-        done = f"accepted {len(decided)}"
-        return invocation.show(render_progress(session.view(), "ANSWERS_ACCEPTED", done, {"item_ids": decided}))
+        accepted = deciding.decide(session, proposals, run=run)
+        decided = [decision.item for decision in accepted.decisions]
+        done, fields = f"accepted {len(decided)}", {"item_ids": decided, **noted(accepted)}
+        return invocation.show(render_progress(session.view(), "ANSWERS_ACCEPTED", done, fields))
 
     if file or messages:
         return decide(read_text(file, "INVALID_ANSWER") if file else "\n".join(messages))

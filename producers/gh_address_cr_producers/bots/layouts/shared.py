@@ -9,6 +9,11 @@ _PROMPT = (
     r"(?:(?:AI|agents?|LLM|fix|copy|coding|remediation|suggested|the|this)[ -]){0,4}prompts?"
     r"(?: (?:for|to) .{0,40}\b(?:AI|agents?|LLMs?|assistants?|fix)\b.{0,40}| to fix.{0,40})?(?: \(.{0,40}\))?\W{0,4}$"
 )
+# What a bot edits into its comment after a push.
+_DEALT_WITH = (
+    r"(?:(?:Confirmed|Marked) as )?(?:Addressed|Resolved|Fixed) "
+    r"(?:(?:in|by) (?:commits? )?`?[0-9a-f]{7,64}`?(?: to `?[0-9a-f]{7,64}`?)?|by @\S+)\W{0,4}$"
+)
 _SOME = r".{1,200} \([1-9]\d{0,5}\)\W{0,4}$"
 
 # Such a heading holds findings, in a layout that we do not know.
@@ -24,6 +29,7 @@ RULES = (
         fold(_PROMPT),
         text(r"(?:Was this (?:\w+ )?(?:helpful|useful)|Useful|Did we get this right)\?(?:$|.{0,60}(?:👍|React))"),
         text(r"\[//\]: #"),
+        text(_DEALT_WITH),
     ),
     boilerplate(text(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]$"), inside="outline"),
     summary(text(r"\d+ findings?\.$").before(marker("gh-address-cr/1 finding"))),  # This tool, under another login.
