@@ -41,18 +41,17 @@ lazy from gh_address_cr.model.forge import (
     MergeStatus,
     OwnCheck,
     Reaction,
-    Repository,
     Review,
     ReviewState,
     Snapshot,
     Stack,
-    Target,
     Thread,
 )
 lazy from gh_address_cr.model.history import Commit, Revision, revision_of
 lazy from gh_address_cr.model.items import Item, Standing
 lazy from gh_address_cr.model.machines import BotProgress, BotState
 lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
+lazy from gh_address_cr.model.names import Repository, Target
 lazy from gh_address_cr.model.outgoing import NewIssue, OutgoingReview, Receipt, Replies, Reply, Write
 lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
@@ -73,6 +72,7 @@ lazy from gh_address_cr.plugins.history import GitHistory, ReadsHistory
 lazy from gh_address_cr.plugins.loading import Plugins
 lazy from gh_address_cr.plugins.producers import EarlierFinding, Format, Producer, Reader, ReviewRequest, TakesOptions
 lazy from gh_address_cr.plugins.providers import (
+    ConnectsEarly,
     Diagnoses,
     FilesIssues,
     ListsChanges,
@@ -168,6 +168,7 @@ __all__ = [
     "Comment",
     "Commit",
     "Composer",
+    "ConnectsEarly",
     "Context",
     "Credentials",
     "Cursors",

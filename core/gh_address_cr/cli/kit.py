@@ -12,7 +12,7 @@ import click
 
 from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import json_text, redact, visible
-lazy from gh_address_cr.model.forge import Target
+lazy from gh_address_cr.model.names import Target
 lazy from gh_address_cr.output.failures import render_failure
 lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.output.terminal import for_person
@@ -22,6 +22,8 @@ lazy from gh_address_cr.policy.suggest import command
 lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.session import Session
 lazy from gh_address_cr.session.targets import find_target, is_bare_number
+
+lazy from gh_address_cr.session.targets import connect_early, find_target
 
 __all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument", "usage_errors"]
 
@@ -56,6 +58,10 @@ class Invocation:
     def wants_text(self) -> bool:
         """A person at a terminal needs no flag for it."""
         return self.mode == "human" or (self.mode is None and self.stdout.isatty())
+
+    def connect(self, words: Sequence[str]) -> None:
+        """For a command that will read the forge: open the connection while the rest of its code loads."""
+        connect_early(self.app, [self.pr] if self.pr else words, self.provider)
 
     def find(self, words: Sequence[str]) -> Target:
         self._is_in_the_loop = True

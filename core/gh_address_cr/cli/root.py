@@ -2,6 +2,7 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -121,6 +122,8 @@ def run(argv: Sequence[str], invocation: Invocation) -> int:
 
 def main() -> NoReturn:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    # To look for plugins in a zip file that is not there, as Python's own usually is, would load the zip libraries.
+    sys.path[:] = [place for place in sys.path if not place.endswith(".zip") or os.path.exists(place)]  # noqa: PTH110
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

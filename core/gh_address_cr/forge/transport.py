@@ -7,19 +7,22 @@ import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from threading import Thread
-from urllib.request import getproxies
+from typing import Any
 
 import requests
 from requests.adapters import HTTPAdapter
 from requests.utils import default_headers, should_bypass_proxies
+from urllib3 import HTTPSConnectionPool
+from urllib3.connection import HTTPSConnection
 
 from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.forge.causes import TOO_LARGE, Cause, Causes
+from gh_address_cr.forge.dialing import CONNECT_SECONDS, EarlyConnection, proxies_in
 from gh_address_cr.forge.messages import MOST_BYTES, PARALLEL_READS, Request, Response
 from gh_address_cr.support.deadline import time_left
 
-CONNECT_SECONDS = 10
 SILENCE_SECONDS = 20  # For a read. A write is given all of its time, since giving up leaves a doubt.
 READ_SECONDS = 40
 WRITE_SECONDS = 60
@@ -35,13 +38,16 @@ class NoAnswer(Exception):
 
 
 class Transport:
-    def __init__(self, env: Mapping[str, str], certificates: str | None, causes: Causes) -> None:
+    def __init__(
+        self, env: Mapping[str, str], certificates: str | None, causes: Causes, early: EarlyConnection | None
+    ) -> None:
         self.causes = causes
         self._verify = certificates or True
         self._adapter = HTTPAdapter(pool_maxsize=PARALLEL_READS)
-        # Sorted, so that the lower-case variable wins.
-        named = {name.lower(): value for name, value in sorted(env.items()) if name.lower().endswith("_proxy")}
-        self._proxies = getproxies() | {name.removesuffix("_proxy"): value for name, value in named.items() if value}
+        self._proxies = proxies_in(env)
+        if early:
+            pools = self._adapter.poolmanager
+            pools.pool_classes_by_scheme = pools.pool_classes_by_scheme | {"https": partial(_Pool, early=early)}
 
     def exchange(self, request: Request) -> Response:
         """Any status is an answer, and no redirect is followed."""
@@ -60,6 +66,24 @@ class Transport:
         proxies = {} if should_bypass_proxies(request.url, self._proxies.get("no")) else self._proxies
         timeout = CONNECT_SECONDS, WRITE_SECONDS if request.is_write else SILENCE_SECONDS
         return self._adapter.send(prepared, stream=True, timeout=timeout, verify=self._verify, proxies=proxies)
+
+
+class _Connection(HTTPSConnection):
+    """It takes over the connection that was opened early, if that is still to be had."""
+
+    def __init__(self, *args: Any, early: EarlyConnection, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._early = early
+
+    def connect(self) -> None:
+        if opened := self._early.take((self.host, self.port)):
+            self.sock, self.is_verified = opened, True
+        else:
+            super().connect()
+
+
+class _Pool(HTTPSConnectionPool):
+    ConnectionCls = _Connection
 
 
 class _Exchange(Thread):

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 lazy import secrets
 
-from gh_address_cr.ledger.ledger import converter
-from gh_address_cr.ledger.store import Store
-from gh_address_cr.model.forge import Change, Target
-from gh_address_cr.support.state_files import safe_name
+from gh_address_cr.model.names import Target
+lazy from gh_address_cr.ledger.ledger import converter
+lazy from gh_address_cr.ledger.store import Store
+lazy from gh_address_cr.model.forge import Change
+lazy from gh_address_cr.support.state_files import safe_name
 
 
 def folder_name(target: Target) -> str:

@@ -7,6 +7,8 @@ import attrs
 from gh_address_cr.model.findings import Suggestion
 from gh_address_cr.model.machines import Machines
 from gh_address_cr.model.markers import Marker, find_markers
+from gh_address_cr.model.names import Repository as Repository
+from gh_address_cr.model.names import Target as Target
 from gh_address_cr.model.settings import Settings
 
 ChangeState = Literal["open", "closed", "merged"]
@@ -14,37 +16,6 @@ ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]
 CheckState = Literal["pass", "fail", "pending", "skipped", "cancelled"]
 MergeStatus = Literal["clean", "conflict", "behind", "blocked", "unknown"]
 FileStatus = Literal["added", "modified", "removed", "renamed"]
-
-
-@attrs.frozen(kw_only=True)
-class Repository:
-    """One on this machine has no host."""
-
-    provider: str
-    host: str
-    name: str
-
-    @property
-    def key(self) -> str:
-        return f"{self.host}/{self.name}".lower()
-
-
-@attrs.frozen(kw_only=True)
-class Target:
-    """Names one pull request. `words` name it on a command line, and `Provider.parse(words)` gives it back."""
-
-    repository: Repository
-    number: str
-    url: str
-    words: tuple[str, ...]
-    sign: str = "#"  # What the forge writes before the number.
-
-    @property
-    def key(self) -> str:
-        return f"{self.repository.key}#{self.number}"
-
-    def __str__(self) -> str:
-        return f"{self.repository.name}{self.sign}{self.number}"
 
 
 @attrs.frozen(kw_only=True)

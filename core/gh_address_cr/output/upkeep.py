@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NotRequired, cast
 
-from gh_address_cr.model.forge import Repository, Target
+from gh_address_cr.model.names import Repository, Target
 from gh_address_cr.output.shapes import FailureDetails, Outcome, named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command

@@ -6,8 +6,10 @@ from pathlib import Path
 import attrs
 
 from gh_address_cr.ledger.store import Store
-from gh_address_cr.plugins.producers import Format
 from gh_address_cr.support.git import Checkout
+lazy from gh_address_cr.plugins.producers import Format
+
+type Formats = Mapping[str, Format]  # An alias is evaluated late, so making a context loads no producer.
 
 
 @attrs.frozen(kw_only=True)
@@ -17,4 +19,4 @@ class Context:
     store: Store
     notify: Callable[[str], None]  # One line of progress, for a person who is watching.
     checkout: Checkout | None  # The git work tree that holds `cwd`.
-    formats: Callable[[], Mapping[str, Format]] = dict  # Those that plugins add, by name.
+    formats: Callable[[], Formats] = dict  # Those that plugins add, by name.

@@ -43,6 +43,12 @@ class ListsChanges(Protocol):
 
 
 @runtime_checkable
+class ConnectsEarly(Protocol):
+    def connect(self, repository: Repository) -> None:
+        """A read is about to follow: begin to open its connection, with `Site.connect`. Send no request."""
+
+
+@runtime_checkable
 class ReadsSource(Protocol):
     """Asked only for commits that the local checkout lacks."""
 

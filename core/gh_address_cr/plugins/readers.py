@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-from gh_address_cr.model.findings import Place, Posting, Reading
-from gh_address_cr.model.forge import Comment, Snapshot
-from gh_address_cr.model.machines import BotProgress
-from gh_address_cr.plugins.awaiting import TracksBot
-from gh_address_cr.plugins.producers import Reader
+lazy from gh_address_cr.model.findings import Place, Posting, Reading
+lazy from gh_address_cr.model.forge import Comment, Snapshot
+lazy from gh_address_cr.model.machines import BotProgress
+lazy from gh_address_cr.plugins.awaiting import TracksBot
+lazy from gh_address_cr.plugins.producers import Reader
 
 _MOST_REMEMBERED = 4096
 

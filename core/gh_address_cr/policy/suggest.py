@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.model.forge import Snapshot, Target
+from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.model.items import Item
+from gh_address_cr.model.names import Target
 from gh_address_cr.model.settings import Settings
 
 _joined = lru_cache(shlex.join)

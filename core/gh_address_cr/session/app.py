@@ -5,18 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
-from gh_address_cr.ledger.sqlite import SqliteStore
-from gh_address_cr.ledger.store import Store
-from gh_address_cr.model.forge import Target
-from gh_address_cr.plugins.context import Context
-from gh_address_cr.plugins.loading import Plugins
-from gh_address_cr.plugins.producers import Producer
-from gh_address_cr.plugins.providers import ListsChanges, Provider
-from gh_address_cr.plugins.readers import Readers
-from gh_address_cr.plugins.sinks import Sink
+from gh_address_cr.model.names import Target
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
-from gh_address_cr.support.git import Checkout
-from gh_address_cr.support.state_files import state_root
+lazy from gh_address_cr.ledger.sqlite import SqliteStore
+lazy from gh_address_cr.ledger.store import Store
+lazy from gh_address_cr.plugins.context import Context
+lazy from gh_address_cr.plugins.loading import Plugins
+lazy from gh_address_cr.plugins.producers import Producer
+lazy from gh_address_cr.plugins.providers import ListsChanges, Provider
+lazy from gh_address_cr.plugins.readers import Readers
+lazy from gh_address_cr.plugins.sinks import Sink
+lazy from gh_address_cr.support.git import Checkout
+lazy from gh_address_cr.support.state_files import state_root
 
 
 class App:

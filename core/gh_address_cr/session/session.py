@@ -9,27 +9,28 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.ledger.events import Closed, Listed
-from gh_address_cr.ledger.index import Index
-from gh_address_cr.ledger.ledger import Ledger
 from gh_address_cr.ledger.state import Event, State
-from gh_address_cr.model.forge import Change, Snapshot, Target
+from gh_address_cr.model.forge import Change, Snapshot
 from gh_address_cr.model.items import Item
-from gh_address_cr.plugins.source import Source
-from gh_address_cr.policy.feedback import gather, needs_changed_files
-from gh_address_cr.policy.machines import Sighting, watch
-from gh_address_cr.policy.obstacles import obstacles
-from gh_address_cr.policy.standing import judge
-from gh_address_cr.policy.suggest import command
-from gh_address_cr.policy.unread import mark_read, mark_unacked
-from gh_address_cr.session.app import App
-from gh_address_cr.session.settings import with_settings
-from gh_address_cr.session.targets import find_target
-from gh_address_cr.session.upkeep import Upkeep
+from gh_address_cr.model.names import Target
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
-from gh_address_cr.support.state_files import make_folder
+lazy from gh_address_cr.ledger.events import Closed, Listed
+lazy from gh_address_cr.ledger.index import Index
+lazy from gh_address_cr.ledger.ledger import Ledger
+lazy from gh_address_cr.plugins.source import Source
+lazy from gh_address_cr.policy.feedback import gather, needs_changed_files
+lazy from gh_address_cr.policy.machines import Sighting, watch
+lazy from gh_address_cr.policy.obstacles import obstacles
+lazy from gh_address_cr.policy.standing import judge
+lazy from gh_address_cr.policy.suggest import command
+lazy from gh_address_cr.policy.unread import mark_read, mark_unacked
+lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.comparing import Comparer
+lazy from gh_address_cr.session.settings import with_settings
+lazy from gh_address_cr.session.targets import find_target
+lazy from gh_address_cr.session.upkeep import Upkeep
+lazy from gh_address_cr.support.state_files import make_folder
 
 
 @attrs.frozen(slots=False)

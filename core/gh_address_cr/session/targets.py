@@ -2,22 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from gh_address_cr.ledger.index import Index
-from gh_address_cr.model.forge import Change, Repository, Target
-from gh_address_cr.model.kinds import KINDS
-from gh_address_cr.plugins.providers import ListsChanges
-from gh_address_cr.session.app import App
+from gh_address_cr.model.names import Repository, Target
 from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind, bad_input
-from gh_address_cr.support.git import Checkout
+lazy from gh_address_cr.ledger.index import Index
+lazy from gh_address_cr.model.forge import Change
+lazy from gh_address_cr.model.kinds import KINDS
+lazy from gh_address_cr.plugins.providers import ConnectsEarly, ListsChanges
+lazy from gh_address_cr.session.app import App
+lazy from gh_address_cr.support.git import Checkout
 
 _NAME_IT = "Name one: `OWNER/REPO NUMBER`, a URL, or `local` for this branch."
 _NUMBER = re.compile(r"[#!]?(\d+)")
-_ALIAS = rf"[{''.join(kind.letter for kind in KINDS.values())}]\d+"
-_ID = "|".join(kind.prefix.format(forge=r"[\w-]+") + ".+" for kind in KINDS.values())
-_ITEMS = rf"(?i){_ALIAS}(?:,{_ALIAS})*,?|{_ID}"
 
 
 def find_target(app: App, words: Sequence[str] = (), provider: str | None = None) -> Target:
@@ -47,11 +46,24 @@ def find_target(app: App, words: Sequence[str] = (), provider: str | None = None
 def is_bare_number(word: str) -> bool:
     return _NUMBER.fullmatch(word) is not None
 
+def connect_early(app: App, words: Sequence[str] = (), provider: str | None = None, *, name: str | None = None) -> None:
+    """Begin to connect to the forge of a target, of a repository's *name*, or else of the checkout."""
+    place = name or app.context.checkout
+    with suppress(Failure):  # The command will meet it again, and say so.
+        if words:
+            repositories = [_named(app, words, provider).repository]
+        else:
+            repositories = repositories_of(app, place, provider) if place else []
+        if repositories and isinstance(forge := app.provider(repositories[0].provider), ConnectsEarly):
+            forge.connect(repositories[0])
+
 
 def split_items(words: Sequence[str]) -> tuple[Sequence[str], list[str]]:
     """The leading words that name a target, and the aliases or ids of items that follow them."""
+    alias = rf"[{''.join(kind.letter for kind in KINDS.values())}]\d+"
+    item_id = "|".join(kind.prefix.format(forge=r"[\w-]+") + ".+" for kind in KINDS.values())
     size = len(words)
-    while size and re.fullmatch(_ITEMS, words[size - 1]):
+    while size and re.fullmatch(rf"(?i){alias}(?:,{alias})*,?|{item_id}", words[size - 1]):
         size -= 1
     return words[:size], [
         name for word in words[size:] for name in ([word] if ":" in word else word.split(",")) if name

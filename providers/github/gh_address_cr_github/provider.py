@@ -7,29 +7,30 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import (
+from gh_address_cr.api import Checkout, Context, Failure, Repository, Target, guards_reads
+from gh_address_cr_github import failures, queries
+from gh_address_cr_github.hosts import PROVIDER, Hosts
+lazy from gh_address_cr.api import (
     Change,
-    Checkout,
+    Check,
+    CheckRun,
     Comment,
-    Context,
+    Commit,
     Cursors,
     Diff,
-    Failure,
+    Explanation,
     MergeState,
-    Repository,
+    Revision,
     Snapshot,
-    Target,
-    guards_reads,
+    StepLog,
+    Unread,
 )
-from gh_address_cr_github import checks, code, failures, merging, queries, snapshot
-from gh_address_cr_github.answers import Node, nodes
-from gh_address_cr_github.client import Client, PageSize, Server
-from gh_address_cr_github.hosts import PROVIDER, Hosts
-from gh_address_cr_github.reading import Pull, Reading
-from gh_address_cr_github.rules import Rules, read_rules, rules_in
-from gh_address_cr_github.settings import default_settings_file, settings_file
-lazy from gh_address_cr.api import Check, CheckRun, Commit, Explanation, Revision, StepLog, Unread
-lazy from gh_address_cr_github import failed_checks, history, probing, searching
+lazy from gh_address_cr_github import checks, code, failed_checks, history, merging, probing, searching, snapshot
+lazy from gh_address_cr_github.answers import Node, nodes
+lazy from gh_address_cr_github.client import Client, PageSize, Server
+lazy from gh_address_cr_github.reading import Pull, Reading
+lazy from gh_address_cr_github.rules import Rules, read_rules, rules_in
+lazy from gh_address_cr_github.settings import default_settings_file, settings_file
 
 _OPEN_CHANGES = queries.in_repository(
     f"pullRequests(states: [OPEN], headRefName: $branch, first: $size, after: $after) {{ {queries.PAGE_INFO} nodes {{"
@@ -63,6 +64,9 @@ class GitHubProvider:
             )
         server = self._servers.setdefault(host, Server(self._context, host))
         return self._clients.setdefault(repository.key, Client(server, partial(self._token, repository)))
+
+    def connect(self, repository: Repository) -> None:
+        self.client(repository).site.connect()
 
     def parse(self, words: Sequence[str]) -> Target | None:
         match words:

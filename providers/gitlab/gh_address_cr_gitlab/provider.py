@@ -6,21 +6,24 @@ from pathlib import Path
 
 import attrs
 
-from gh_address_cr.api import Change, Checkout, Context, Diff, Failure, Repository, Snapshot, Target, guards_reads
+from gh_address_cr.api import Checkout, Context, Failure, Repository, Target, guards_reads
 from gh_address_cr_gitlab.failures import CAUSES
 from gh_address_cr_gitlab.names import PROVIDER, Names
 lazy from gh_address_cr.api import (
     SETTINGS_FILE,
+    Change,
     Check,
     CheckRun,
     Comment,
     Commit,
     Credentials,
+    Diff,
     Explanation,
     Issue,
     Link,
     OpenChange,
     Revision,
+    Snapshot,
     StepLog,
     Unread,
     side_by_side,
@@ -56,6 +59,9 @@ class GitLabProvider:
 
     def client(self, repository: Repository) -> Client:
         return self._access.client(repository.host)
+
+    def connect(self, repository: Repository) -> None:
+        self.client(repository).site.connect()
 
     def parse(self, words: Sequence[str]) -> Target | None:
         match words:

@@ -5,21 +5,10 @@ from functools import cached_property
 from pathlib import Path
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.api import (
-    Change,
-    Checkout,
-    Context,
-    Diff,
-    Failure,
-    Repository,
-    Snapshot,
-    Target,
-    bad_input,
-    guards_reads,
-)
+from gh_address_cr.api import Checkout, Context, Failure, Repository, Target, guards_reads
 from gh_address_cr_launchpad.failures import INCOMPLETE
 from gh_address_cr_launchpad.instance import NAME, Instance, instance_named_by
-lazy from gh_address_cr.api import Commit, Revision
+lazy from gh_address_cr.api import Change, Commit, Diff, Revision, Snapshot, bad_input
 lazy from gh_address_cr_launchpad.client import Client
 lazy from gh_address_cr_launchpad.fetching import Fetcher
 lazy from gh_address_cr_launchpad.listing import look_up, proposed_from, proposed_into

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from gh_address_cr.api import ChangedFile, Checkout, Failure, FailureKind, changed_file, hunks, sections
+from gh_address_cr.api import Checkout, Failure, FailureKind
+lazy from gh_address_cr.api import ChangedFile, changed_file, hunks, sections
 
 _USUAL_BASES = (
     "refs/remotes/origin/HEAD",

@@ -8,27 +8,24 @@ lazy from urllib.request import url2pathname
 
 import attrs
 
-from gh_address_cr.api import (
+from gh_address_cr.api import Checkout, Context, Failure, FailureKind, Repository, Target
+lazy from gh_address_cr.api import (
     SETTINGS_FILE,
     Change,
     ChangedFile,
-    Checkout,
     Comment,
-    Context,
+    Commit,
     Diff,
-    Failure,
-    FailureKind,
+    GitHistory,
     MergeState,
-    Repository,
+    Revision,
     Snapshot,
-    Target,
     Thread,
     digest,
 )
-from gh_address_cr_local.branch import Branch, follow_in, git_dir
-from gh_address_cr_local.notes import TOOL, Note, NotesFile, NoteThread
-from gh_address_cr_local.renames import follow_renames
-lazy from gh_address_cr.api import Commit, GitHistory, Revision
+lazy from gh_address_cr_local.branch import Branch, follow_in, git_dir
+lazy from gh_address_cr_local.notes import TOOL, Note, NotesFile, NoteThread
+lazy from gh_address_cr_local.renames import follow_renames
 
 _NOT_TRIED = "git could not try a merge with {}, so conflicts were not looked for. That takes git 2.39 or later."
 

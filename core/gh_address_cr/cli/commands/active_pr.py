@@ -4,7 +4,7 @@ import click
 
 from gh_address_cr.cli.kit import Invocation, output_flags, pass_invocation
 lazy from gh_address_cr.output.upkeep import render_branch
-lazy from gh_address_cr.session.targets import look_up_branch
+lazy from gh_address_cr.session.targets import connect_early, look_up_branch
 
 
 @click.command("active-pr")
@@ -20,5 +20,6 @@ def active_pr(invocation: Invocation, repo: str | None, head: str | None) -> int
       gh-address-cr active-pr --repo acme/widgets --head guard-loads
     """
     invocation.failure_status = "ACTIVE_PR_LOOKUP_FAILED"
-    lookup = look_up_branch(invocation.app, repo, head)
-    return invocation.show(render_branch(lookup, repo_given=bool(repo), head_given=bool(head)))
+    app = invocation.app
+    connect_early(app, name=repo)
+    return invocation.show(render_branch(look_up_branch(app, repo, head), repo_given=bool(repo), head_given=bool(head)))

@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import NotRequired
 
-from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_of
-from gh_address_cr.model.leases import Lease
-from gh_address_cr.output import wire
 from gh_address_cr.output.shapes import LeaseNames, LeaseRecovery, Named, named
-from gh_address_cr.output.shown import Shown
-from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import Failure
+lazy from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_of
+lazy from gh_address_cr.model.leases import Lease
+lazy from gh_address_cr.output import wire
+lazy from gh_address_cr.output.shown import Shown
+lazy from gh_address_cr.session.session import Session, View
 
 
 class LeaseRow(LeaseNames):
@@ -36,8 +37,8 @@ def request_path(workspace: Path, lease: Lease) -> Path:
 
 
 def render_leases(session: Session, leases: Sequence[Lease], now: datetime, *, reclaimed: bool = False) -> Shown:
-    view, workspace = session.view(), session.workspace
-    rows = [_row(workspace, view, lease, now) for lease in leases]
+    view, workspace = cache(session.view), session.workspace
+    rows = [_row(workspace, view(), lease, now) for lease in leases]
     lines = (f"{lease.item}: {lease.status}, {lease.role} {lease.agent}, until {lease.expires_at}" for lease in leases)
     text = "\n".join((f"{session.target}: leases: {len(leases)}", *lines))
     document: Leases = {**named("LEASES_RECLAIMED" if reclaimed else "LEASES_READY", session.target), "leases": rows}
