@@ -21,7 +21,7 @@ lazy from gh_address_cr.ledger.sqlite import SqliteStore
 lazy from gh_address_cr.ledger.state import Event
 lazy from gh_address_cr.ledger.store import Log, Record, Store
 lazy from gh_address_cr.model.checks import Annotation, CheckRun, Explanation, JobStep, StepLog
-lazy from gh_address_cr.model.decisions import Decision, Proposal, Validation
+lazy from gh_address_cr.model.decisions import Decision, NewIssue, Proposal, Validation
 lazy from gh_address_cr.model.diff import Row, changed_file, hunks, rows, sections, unified_diff, unquote_path
 lazy from gh_address_cr.model.findings import SEVERITIES, Finding, Posting, Reading, Report, Suggestion, Verdict
 lazy from gh_address_cr.model.forge import (
@@ -52,7 +52,7 @@ lazy from gh_address_cr.model.items import Item, Standing
 lazy from gh_address_cr.model.machines import BotProgress, BotState
 lazy from gh_address_cr.model.markers import Marker, defuse, find_markers, without_markers
 lazy from gh_address_cr.model.names import Repository, Target
-lazy from gh_address_cr.model.outgoing import NewIssue, OutgoingReview, Receipt, Replies, Reply, Write
+lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Reply, Write
 lazy from gh_address_cr.model.reasons import Move, Reason
 lazy from gh_address_cr.model.reviews import Delivery, ReviewResult, ReviewSettings
 lazy from gh_address_cr.model.settings import SETTINGS_FILE, Settings
@@ -119,8 +119,9 @@ lazy from gh_address_cr.publish.publishing import Publication, answer, publish
 lazy from gh_address_cr.review.reviewing import review
 lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.listing import Listing, address, list_items
-lazy from gh_address_cr.session.session import Session, View, open_session
+lazy from gh_address_cr.session.session import Session, open_session
 lazy from gh_address_cr.session.targets import find_target, repositories_of
+lazy from gh_address_cr.session.view import View
 lazy from gh_address_cr.support.activity import operation
 lazy from gh_address_cr.support.children import cancelled_when, run_child, stop_if_cancelled
 lazy from gh_address_cr.support.deadline import Tries, deadline

@@ -21,9 +21,7 @@ lazy from gh_address_cr.plugins.sinks import Previews
 lazy from gh_address_cr.policy.suggest import command
 lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.session import Session
-lazy from gh_address_cr.session.targets import find_target, is_bare_number
-
-lazy from gh_address_cr.session.targets import connect_early, find_target
+lazy from gh_address_cr.session.targets import connect_early, find_target, is_bare_number
 
 __all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument", "usage_errors"]
 

@@ -5,11 +5,19 @@ from typing import Literal, get_args
 import attrs
 
 from gh_address_cr.model.markers import Marker
-from gh_address_cr.model.outgoing import NewIssue
 
 Word = Literal["fix", "trivial", "reject", "clarify", "defer", "track", "ask", "rerun", "ack"]
 WORDS: tuple[Word, ...] = get_args(Word)
 FIXES = ("fix", "trivial")
+
+
+@attrs.frozen(kw_only=True)
+class NewIssue:
+    """An issue to open in the pull request's repository, with the body `marker.sign(text)`. It mentions nobody."""
+
+    title: str
+    text: str
+    marker: Marker
 
 
 @attrs.frozen(kw_only=True)

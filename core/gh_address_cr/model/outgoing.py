@@ -44,15 +44,6 @@ class OutgoingReview:
     incomplete: bool = False  # A producer failed, or left part of the change out.
 
 
-@attrs.frozen(kw_only=True)
-class NewIssue:
-    """An issue to open in the pull request's repository, with the body `marker.sign(text)`. It mentions nobody."""
-
-    title: str
-    text: str
-    marker: Marker
-
-
 @attrs.frozen
 class Write:
     """One exact write. `payload` is plain JSON, since a dry run prints it."""

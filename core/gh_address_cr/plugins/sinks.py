@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol, runtime_checkable
 
+lazy from gh_address_cr.model.decisions import NewIssue
 lazy from gh_address_cr.model.forge import Snapshot
-lazy from gh_address_cr.model.outgoing import NewIssue, OutgoingReview, Receipt, Replies, Write
+lazy from gh_address_cr.model.outgoing import OutgoingReview, Receipt, Replies, Write
 lazy from gh_address_cr.plugins.providers import Provider
 
 

@@ -1,9 +1,9 @@
 """The issue that `track` files for an item."""
 
+from gh_address_cr.model.decisions import NewIssue
 from gh_address_cr.model.forge import Change
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.markers import Marker, defuse
-from gh_address_cr.model.outgoing import NewIssue
 from gh_address_cr.support.text import code_span, digest, excerpt, fenced, redact, visible, without_mentions
 
 _TITLE_LENGTH = 80

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from gh_address_cr.ledger.events import Dropped, Filed
+from gh_address_cr.model.decisions import NewIssue
 from gh_address_cr.model.items import Item, Standing
-from gh_address_cr.model.outgoing import NewIssue, Receipt, Write
+from gh_address_cr.model.outgoing import Receipt, Write
 from gh_address_cr.plugins.providers import ListsOwnIssues
 from gh_address_cr.plugins.sinks import SendsIssues
 from gh_address_cr.policy.standing import is_public

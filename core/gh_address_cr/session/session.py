@@ -4,20 +4,19 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 
 import attrs
 
-from gh_address_cr.ledger.state import Event, State
-from gh_address_cr.model.forge import Change, Snapshot
-from gh_address_cr.model.items import Item
 from gh_address_cr.model.names import Target
 from gh_address_cr.support.activity import phase
-from gh_address_cr.support.errors import Failure, FailureKind, bad_input
+from gh_address_cr.support.errors import Failure, FailureKind
 lazy from gh_address_cr.ledger.events import Closed, Listed
 lazy from gh_address_cr.ledger.index import Index
 lazy from gh_address_cr.ledger.ledger import Ledger
+lazy from gh_address_cr.ledger.state import Event, State
+lazy from gh_address_cr.model.forge import Change, Snapshot
+lazy from gh_address_cr.model.items import Item
 lazy from gh_address_cr.plugins.source import Source
 lazy from gh_address_cr.policy.feedback import gather, needs_changed_files
 lazy from gh_address_cr.policy.machines import Sighting, watch
@@ -30,55 +29,8 @@ lazy from gh_address_cr.session.comparing import Comparer
 lazy from gh_address_cr.session.settings import with_settings
 lazy from gh_address_cr.session.targets import find_target
 lazy from gh_address_cr.session.upkeep import Upkeep
+lazy from gh_address_cr.session.view import View as View
 lazy from gh_address_cr.support.state_files import make_folder
-
-
-@attrs.frozen(slots=False)
-class View:
-    """The items, as one read of the forge and the ledger show them."""
-
-    snapshot: Snapshot
-    state: State
-    items: tuple[Item, ...]
-    folded: int = 0  # Postings that ask for nothing, and are only counted.
-
-    @property
-    def target(self) -> Target:
-        return self.snapshot.change.target
-
-    @cached_property
-    def by_id(self) -> dict[str, Item]:
-        return {item.id: item for item in self.items}
-
-    @cached_property
-    def _ids(self) -> dict[str, str]:
-        return {alias: item for item, alias in self.state.aliases.items()}
-
-    def id_of(self, name: str) -> str:
-        """The id that an alias or an id stands for. The item may have been deleted since it was shown."""
-        if found := name if name in self.by_id or name in self.state.aliases else self._ids.get(name.upper()):
-            return found
-        listing = command(self.target, "address", "--human")
-        if ":" in name:
-            raise Failure(
-                "ITEM_NOT_FOUND",
-                f"{self.target} has no item {name}.",
-                kind=FailureKind.NOT_ACCEPTED,
-                waiting_on="work_item",
-                command=listing,
-            )
-        failure = bad_input("THREAD_ALIAS_NOT_FOUND", f"{name} has not been shown here, so it could name any item.")
-        raise failure.but(command=listing)
-
-    def item(self, name: str) -> Item:
-        if found := self.by_id.get(self.id_of(name)):
-            return found
-        raise Failure(
-            "ITEM_NOT_FOUND",
-            f"{name} is gone from the forge, and needs no answer.",
-            kind=FailureKind.NOT_ACCEPTED,
-            waiting_on="work_item",
-        )
 
 
 class Session:

@@ -46,6 +46,7 @@ def find_target(app: App, words: Sequence[str] = (), provider: str | None = None
 def is_bare_number(word: str) -> bool:
     return _NUMBER.fullmatch(word) is not None
 
+
 def connect_early(app: App, words: Sequence[str] = (), provider: str | None = None, *, name: str | None = None) -> None:
     """Begin to connect to the forge of a target, of a repository's *name*, or else of the checkout."""
     place = name or app.context.checkout

@@ -131,6 +131,9 @@ def _scratch_file() -> IO[bytes]:
     """In memory where the system can, so that git still answers on a full disk."""
     if sys.platform == "linux" and hasattr(os, "memfd_create"):
         return os.fdopen(os.memfd_create("child"), "w+b")
+    if sys.platform == "linux":
+        with suppress(OSError):  # As `tempfile` would, but that takes longer to load than git takes to run.
+            return os.fdopen(os.open(os.environ.get("TMPDIR", "/tmp"), os.O_TMPFILE | os.O_RDWR, 0o600), "w+b")
     return tempfile.TemporaryFile()
 
 

@@ -54,6 +54,7 @@ def answer(
         raise click.UsageError("Give the answers with -m or with --input, not both.")
     if no_publish and sink:
         raise click.UsageError("--no-publish and --sink exclude each other.")
+    invocation.connect(words)
     reported = tuple(map(parse_validation, validations))
     run = Run(runs, run_timeout)
     session = invocation.open(words, sink=sink)

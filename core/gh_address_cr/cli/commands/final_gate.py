@@ -41,6 +41,7 @@ def final_gate(
     Example:
       gh-address-cr final-gate acme/widgets 7 --require-mergeable
     """
+    invocation.connect(words)
     with usage_errors():
         demands = proving.demands_from(**flags)
     if stack and snapshot:

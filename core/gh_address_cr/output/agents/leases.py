@@ -13,7 +13,8 @@ lazy from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_o
 lazy from gh_address_cr.model.leases import Lease
 lazy from gh_address_cr.output import wire
 lazy from gh_address_cr.output.shown import Shown
-lazy from gh_address_cr.session.session import Session, View
+lazy from gh_address_cr.session.session import Session
+lazy from gh_address_cr.session.view import View
 
 
 class LeaseRow(LeaseNames):
