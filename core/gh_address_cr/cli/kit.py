@@ -4,9 +4,9 @@ import os
 import pkgutil
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import Any, TextIO
+from typing import Any, Literal, NamedTuple, TextIO
 
 import click
 
@@ -23,7 +23,25 @@ lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.session import Session
 lazy from gh_address_cr.session.targets import connect_early, find_target, is_bare_number
 
-__all__ = ["Invocation", "LazyGroup", "output_flags", "pass_invocation", "target_argument", "usage_errors"]
+__all__ = [
+    "CommandEntry",
+    "Invocation",
+    "LazyGroup",
+    "output_flags",
+    "pass_invocation",
+    "target_argument",
+    "usage_errors",
+]
+
+type Topic = Literal["loop", "findings", "service", "set-up", "agents", "other"]
+
+
+class CommandEntry(NamedTuple):
+    """A command that `--help` lists without importing it."""
+
+    place: str  # `module:attribute`
+    summary: str
+    topic: Topic = "other"
 
 
 class Invocation:
@@ -41,6 +59,7 @@ class Invocation:
         self.failure_status: str | None = None  # The `status` of a failure that names none.
         self.failure: Failure | None = None
         self.crash: BaseException | None = None
+        self.lost_output: OSError | None = None  # Why stdout did not take it all.
         self._app = app
         self._is_in_the_loop = False  # It has looked for a target.
 
@@ -123,10 +142,14 @@ class Invocation:
 
     def write(self, text: str) -> None:
         """Print a line as it is. Other people's text goes through `say`."""
-        click.echo(text, self.stdout)
+        try:
+            click.echo(text, self.stdout)
+        except OSError as error:  # The work goes on: half of a publication would be worse.
+            self.lost_output = error
 
     def warn(self, text: str) -> None:
-        click.echo(visible(redact(text)), self.stderr)
+        with suppress(OSError):
+            click.echo(visible(redact(text)), self.stderr)
 
     def progress(self, text: str) -> None:
         if self.stderr.isatty():
@@ -142,7 +165,7 @@ pass_invocation = click.make_pass_decorator(Invocation, ensure=True)
 class LazyGroup(click.Group):
     """Imports a command, from its place `module:attribute`, only when it is wanted."""
 
-    def __init__(self, *args: Any, places: Mapping[str, click.Command | str], **kwargs: Any) -> None:
+    def __init__(self, *args: Any, places: Mapping[str, click.Command | CommandEntry | str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.places = dict(places)
 
@@ -151,10 +174,24 @@ class LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         place = self.places.get(cmd_name)
+        if isinstance(place, CommandEntry):
+            place = place.place
         try:
             return pkgutil.resolve_name(place) if isinstance(place, str) else place
         except Exception as error:
             return _unavailable(cmd_name, error)
+
+    def summary(self, ctx: click.Context, name: str) -> str | None:
+        """A command's row in the help, or None for a hidden one."""
+        if isinstance(place := self.places[name], CommandEntry):
+            return place.summary
+        command = self.get_command(ctx, name)
+        return _summary(command) if command and not command.hidden else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [(name, text) for name in self.list_commands(ctx) if (text := self.summary(ctx, name)) is not None]
+        with formatter.section("Commands"):
+            formatter.write_dl(rows)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -218,7 +255,13 @@ def _take_over_help(command: click.Command, ctx: click.Context) -> None:
     if option := command.get_help_option(ctx):
         option.callback = show_help
     for each in command.commands.values() if isinstance(command, click.Group) else ():
+        each.short_help = _summary(each)
         _take_over_help(each, ctx)
+
+
+def _summary(command: click.Command) -> str:
+    """The whole first paragraph of its help, which click would cut to one line."""
+    return command.short_help or " ".join((command.help or "").strip().partition("\n\n")[0].split())
 
 
 def _unavailable(name: str, error: Exception) -> click.Command:

@@ -1,16 +1,18 @@
 """Finds the command, and turns its outcome into output and an exit code."""
 
 import gc
-import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import click
 
 from gh_address_cr import PROGRAM, __version__
-from gh_address_cr.cli.kit import Invocation, LazyGroup, output_flags
+from gh_address_cr.cli.catalogue import COMMANDS, HEADINGS
+from gh_address_cr.cli.kit import CommandEntry, Invocation, LazyGroup, output_flags
+from gh_address_cr.cli.streams import prepare_streams, settle_streams
 from gh_address_cr.support.activity import recording
 from gh_address_cr.support.errors import Failure
 from gh_address_cr.timing.tracer import is_tracing
@@ -18,32 +20,6 @@ lazy from gh_address_cr.output.failures import unexpected
 lazy from gh_address_cr.session.recording import record_use
 lazy from gh_address_cr.timing.spans import Traced, export_trace
 
-_COMMANDS = {
-    "address": "address:address",
-    "answer": "answer:answer",
-    "apply": "apply:apply",
-    "wait": "wait:wait",
-    "final-gate": "final_gate:final_gate",
-    "inbox": "inbox:inbox",
-    "threads": "address:threads",
-    "review": "review:review",
-    "findings": "findings:findings",
-    "adapter": "adapter:adapter",
-    "review-to-findings": "review_to_findings:review_to_findings",
-    "revalidate": "answer:revalidate",
-    "verify": "verify:verify",
-    "agent": "agent:agent",
-    "command-session": "command_session:command_session",
-    "submit-action": "submit_action:submit_action",
-    "submit-feedback": "submit_feedback:submit_feedback",
-    "active-pr": "active_pr:active_pr",
-    "doctor": "doctor:doctor",
-    "rebuild": "rebuild:rebuild",
-    "skill": "skill:skill",
-    "schema": "schema:schema",
-    "plugins": "plugins:plugins",
-    "version": "version:version",
-}
 _ADAPTER_COMMANDS = {"check-runtime": "gh_address_cr.cli.commands.check_runtime:check_runtime"}
 _INTERRUPTED = 130
 # Python's default has the collector walk the modules and findings again and again while they load.
@@ -71,6 +47,20 @@ class Root(LazyGroup):
         _, command, rest = LazyGroup(places=_ADAPTER_COMMANDS).resolve_command(ctx, args[1:])
         return " ".join(args[:2]), command, rest
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows: dict[str, list[tuple[str, str]]] = {topic: [] for topic in HEADINGS}
+        names = self.list_commands(ctx)
+        width = max(map(len, names))
+        for name in names:
+            place = self.places[name]
+            topic = place.topic if isinstance(place, CommandEntry) and place.topic in rows else "other"
+            if (summary := self.summary(ctx, name)) is not None:
+                rows[topic].append((name.ljust(width), summary))
+        for topic, heading in HEADINGS.items():
+            if rows[topic]:
+                with formatter.section(heading):
+                    formatter.write_dl(rows[topic])
+
     def _add_plugins(self, ctx: click.Context) -> None:
         offered = ctx.ensure_object(Invocation).plugins.collect("commands")
         self.places |= {name: place for name, place in offered.items() if name not in self.places}
@@ -85,7 +75,7 @@ def _show_version(ctx: click.Context, option: click.Parameter, given: bool) -> N
 @click.group(
     PROGRAM,
     cls=Root,
-    places={name: f"gh_address_cr.cli.commands.{place}" for name, place in _COMMANDS.items()},
+    places=COMMANDS,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.option(
@@ -124,12 +114,11 @@ def main() -> NoReturn:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     # To look for plugins in a zip file that is not there, as Python's own usually is, would load the zip libraries.
     sys.path[:] = [place for place in sys.path if not place.endswith(".zip") or os.path.exists(place)]  # noqa: PTH110
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     invocation = Invocation()
     with recording() as activity:
         exit_code = run(sys.argv[1:], invocation)
+    exit_code = settle_streams(invocation, exit_code)
     if is_tracing():
         export_trace(_traced(invocation, exit_code), activity)
     gc.freeze()  # Nothing is gained by collecting on the way out.
@@ -154,7 +143,8 @@ def _outcome(argv: Sequence[str], invocation: Invocation) -> int:
         exit_code = root.main(list(argv), PROGRAM, standalone_mode=False, obj=invocation, windows_expand_args=False)
         return exit_code if isinstance(exit_code, int) else 0
     except click.ClickException as error:
-        error.show(invocation.stderr)
+        with suppress(OSError):
+            error.show(invocation.stderr)
         return error.exit_code
     except click.Abort as interrupt:
         invocation.crash = interrupt.__cause__ or interrupt

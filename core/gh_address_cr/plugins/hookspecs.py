@@ -44,6 +44,9 @@ def gh_address_cr_readers() -> Iterable[Reader]:
 
 
 @hookspec
-def gh_address_cr_commands() -> Mapping[str, click.Command | str]:
-    """Return top-level commands by name. A string, `module:attribute`, is imported only when it is run."""
+def gh_address_cr_commands() -> Mapping[str, click.Command | str | tuple[str, str, str]]:
+    """Return top-level commands by name. A string, `module:attribute`, is imported only when it is wanted.
+
+    With a `cli.kit.CommandEntry` in its place, not even `--help` imports it.
+    """
     raise NotImplementedError

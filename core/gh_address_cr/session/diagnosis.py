@@ -1,5 +1,6 @@
 """`doctor`: what would keep commands from working."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +15,8 @@ from gh_address_cr.session.targets import repositories_of
 from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.inputs import read_input
 from gh_address_cr.support.state_files import make_folder, unwritable
+
+_ROOM_BYTES = 256 * 1024  # What a session of the usual size takes.
 
 
 def diagnose(app: App, repository: Repository | None, target: Target | None) -> Iterator[tuple[str, str | Failure]]:
@@ -56,8 +59,12 @@ def _judged(data: bytes, place: str) -> str | Failure:
 
 def _writable(root: Path, folder: Path) -> str | Failure:
     try:
-        with tempfile.TemporaryFile(dir=make_folder(root, folder)):
-            return str(folder)
+        # A full disk still takes an empty file.
+        with tempfile.TemporaryFile(dir=make_folder(root, folder)) as file:
+            file.write(os.urandom(_ROOM_BYTES))
+            file.flush()
+            os.fsync(file.fileno())
+        return str(folder)
     except OSError as error:
         return unwritable(folder, error)
     except Failure as failure:

@@ -67,6 +67,7 @@ def show_listing(
 ) -> int:
     check_lean(invocation, lean)
     target, items = split_items(words)
+    invocation.connect(target)
     selection = Selection(items=items, settled=style == "threads", lean=lean, **options)
     session, text = invocation.open(target), invocation.wants_text
     render = partial(render_summary, session, style=style)
