@@ -98,4 +98,4 @@ def test_a_reader_that_has_gone_is_no_news_and_stops_no_reply(user):
 @pytest.mark.skipif(sys.platform == "win32", reason="It needs ulimit.")
 def test_doctor_sees_a_disk_that_takes_files_but_no_data(tmp_path):
     done = Terminal(tmp_path, tmp_path).shell(f"git init -q; ulimit -f 8; {PROGRAM} doctor --machine")
-    assert done.returncode == 5 and "STATE_DIR_NOT_WRITABLE" in done.stdout
+    assert "Free some space" in done.fails(5, "DOCTOR_FAILED").stdout
