@@ -75,11 +75,11 @@ def test_a_long_pull_request_is_probed_and_what_is_printed_counts_as_shown(user,
     user.gate().ok()
 
 
-def test_much_news_is_bounded_and_the_rest_is_not_shown(user, wait):
+def test_much_news_is_bounded_and_the_rest_is_not_shown(user):
     for number in range(30):
         user.pull.add_thread(FILE, number + 1, "Look closer. " * 100)
-    waited = wait()
-    assert len(json.dumps(waited)) < 24_000 and len(waited["threads"]) + waited["left"] == 30
+    waited = user.run("wait")
+    assert len(waited.stdout) <= 24 * 1024 and len(waited.json["threads"]) + waited.json["left"] == 30
     user.answer("T30 reject: No.").fails(2, "THREAD_ALIAS_NOT_FOUND")
 
 
