@@ -20,7 +20,7 @@ def measure(lp: LaunchpadTwin, url: str) -> tuple[int, int, float]:
     lp.round_trips = 0
     with TemporaryDirectory() as home:
         started = time.perf_counter()
-        done = Terminal(home, Path(home), lp.env()).run("address", url)
+        done = Terminal(home, Path(home), lp.env()).run("address", url, "--limit", "0")
         seconds = time.perf_counter() - started
     assert len(done.json["threads"]) == COMMENTS, done
     return len(lp.requests) + len(lp.librarian_requests), lp.round_trips, seconds

@@ -28,7 +28,7 @@ def with_threads(twin, count):
 
 def listed(twin, count):
     user = with_threads(twin, count)
-    user.run("address")
+    user.run("address", "--lean")
     user.pull.push({FILE: source(lines=count + 1)})
     (twin.folder / "answers").write_text("".join(f"T{n} fix: Guarded value_{n}.\n" for n in range(1, count + 1)))
     return user

@@ -2,7 +2,7 @@
 
 lazy from gh_address_cr.answer.applying import Applied, apply
 lazy from gh_address_cr.answer.attaching import with_evidence
-lazy from gh_address_cr.answer.deciding import Accepted, decide, revalidate
+lazy from gh_address_cr.answer.deciding import Accepted, decide, proposals_in, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
 lazy from gh_address_cr.forge.anchors import Anchors
@@ -120,7 +120,7 @@ lazy from gh_address_cr.review.reviewing import review
 lazy from gh_address_cr.session.app import App
 lazy from gh_address_cr.session.listing import Listing, address, list_items
 lazy from gh_address_cr.session.session import Session, open_session
-lazy from gh_address_cr.session.targets import find_target, repositories_of
+lazy from gh_address_cr.session.targets import find_target, repositories_of, split_items
 lazy from gh_address_cr.session.view import View
 lazy from gh_address_cr.support.activity import operation
 lazy from gh_address_cr.support.children import cancelled_when, run_child, stop_if_cancelled
@@ -340,6 +340,7 @@ __all__ = [
     "place_text",
     "plain_log",
     "program_output",
+    "proposals_in",
     "publish",
     "read_claim",
     "redact",
@@ -361,6 +362,7 @@ __all__ = [
     "safe_name",
     "sections",
     "side_by_side",
+    "split_items",
     "ssh_hostname",
     "state_root",
     "stop_if_cancelled",

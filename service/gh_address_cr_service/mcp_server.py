@@ -30,6 +30,7 @@ from gh_address_cr.api import (
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr_service.lanes.tool import ASSIGNMENT_VARIABLE, STATUS_TOOL, report_to_host, status_in
 from gh_address_cr_service.mcp_tools import POSTS_ONCE, TOOLS, Tool
+from gh_address_cr_service.mcp_wording import reworded
 lazy from gh_address_cr_service.lanes.reports import report_with_token
 lazy from gh_address_cr_service.service import Service
 
@@ -83,7 +84,7 @@ def _call(app: App, connect: Callable[[], Service], name: str, arguments: Mappin
     except Failure as failure:
         return _result({"reason_code": failure.code, "message": redact(str(failure))}, is_error=True)
     shown = _run(app, tool)
-    return _result(shown.document | {"exit_code": shown.exit_code}, is_error=shown.failure is not None)
+    return _result(reworded(shown.document) | {"exit_code": shown.exit_code}, is_error=shown.failure is not None)
 
 
 def _parse(name: str, arguments: Mapping[str, Any]) -> Tool:

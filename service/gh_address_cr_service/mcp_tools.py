@@ -106,7 +106,7 @@ class Answer(SessionTool):
     def run_on(self, session: api.Session) -> api.Shown:
         text = self.answers if isinstance(self.answers, str) else "\n".join(self.answers)
         reported = list(map(api.parse_validation, self.validations))
-        proposals = api.with_evidence(api.parse_answers(text), self.commits, reported)
+        proposals = api.proposals_in(session, text, self.commits, reported)
         publication = api.answer(session, proposals, sink="stdout" if self.dry_run else None)
         return api.render_publication(publication, dry=self.dry_run)
 

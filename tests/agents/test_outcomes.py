@@ -3,12 +3,12 @@
 import json
 from pathlib import Path
 
-from harness import FILE, item
+from harness import item
 from standins.github import Check
 
 
-def filled(user, line):
-    return line.replace("<sha>", user.pull.head_sha).replace("<paths>", FILE)
+def filled(line):
+    return line.replace("<test command>", "true")
 
 
 def test_primary_action_passes_over_what_others_hold(user):
@@ -17,8 +17,7 @@ def test_primary_action_passes_over_what_others_hold(user):
     user.push()
     action = user.run("address").json["primary_action"]
     assert (action["kind"], action["item_id"]) == ("resolve", item(second))
-    user.shell(filled(user, action["command"])).ok()
-    user.shell(user.run("address").json["primary_action"]["command"]).ok()
+    user.shell(filled(action["command"])).ok()
     action = user.run("address").fails(5, "WAITING_FOR_SIMPLE_ADDRESS").json["primary_action"]
     assert (action["kind"], action["command"], action["item_id"]) == ("wait", None, item(first))
     user.submit(claim, "--publish").ok()
@@ -31,7 +30,7 @@ def test_lease_of_the_default_agent_leaves_the_action_as_it_is(user):
     user.listed(1)
     user.run("agent next", "--batch").ok()
     user.push()
-    user.shell(filled(user, user.run("address").json["primary_action"]["command"])).ok()
+    user.shell(filled(user.run("address").json["primary_action"]["command"])).ok()
 
 
 def test_pending_checks_come_before_awaited_findings(user):
@@ -53,13 +52,13 @@ def test_fault_of_the_target_or_the_session_is_no_rejection(user):
     assert user.decline("T1").fails(5, "SESSION_NOT_FOUND").json["status"] == "FAILED"
 
 
-def test_refusal_has_its_ids_the_templates_and_a_command(user):
+def test_refusal_has_its_ids_a_template_and_a_command(user):
     [thread] = user.listed(1)
     claim = user.claim("T1")
     refused = user.submit(claim, files=[]).fails(5, "MISSING_FILES").json
     assert (refused["item_id"], refused["lease_id"]) == (item(thread), claim["lease_id"])
     assert user.shell(refused["remediation"]["command"]).json["item_id"] == item(thread)
-    assert user.submit(claim, note="").json["commands"] == user.run("address").json["commands"]
+    assert user.submit(claim, note="").json["commands"].keys() == {"address"}
     user.submit(claim, reply_posted=False).fails(5, "DIRECT_GITHUB_SIDE_EFFECT_FORBIDDEN")
     user.submit(claim, item_id="nothing").fails(5, "ITEM_ID_MISMATCH")
     user.submit(claim, item_id=" t1", agent_id="a ", resolution="defer", reply_markdown="Later").ok()

@@ -56,7 +56,7 @@ def test_a_damaged_ledger_is_kept_and_rebuilt_from_the_forge(user, ledger, damag
     broken = ledger.read_bytes()
     remedy = user.gate().fails(5, "LEDGER_DAMAGED").json["remediation"]["command"]
     assert Path(user.shell(remedy).ok().json["damaged_ledger"]).read_bytes() == broken
-    assert [row["state"] for row in user.run("address").json["threads"]] == ["closed", "open"]
+    assert [row["state"] for row in user.run("threads").json["threads"]] == ["closed", "open"]
 
 
 def test_damage_outside_the_events_has_the_same_way_out(user, ledger):

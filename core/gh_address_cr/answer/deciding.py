@@ -1,12 +1,15 @@
 """The one way to decide. Every command only parses its input into proposals for `accept`."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 
 import attrs
 
+from gh_address_cr.answer.attaching import with_evidence
 from gh_address_cr.answer.evidence import EvidenceCheck
+from gh_address_cr.answer.faults import together
+from gh_address_cr.answer.lines import read_answers
 from gh_address_cr.answer.validation import Run, run_validations
 from gh_address_cr.ledger.events import Decided, Finished, Revalidated
 from gh_address_cr.model.decisions import FIXES, Decision, Evidence, Proposal, Validation
@@ -37,6 +40,28 @@ class Accepted:
     repeated: tuple[str, ...] = ()  # Ids of items that already had this very answer.
     deleted: tuple[str, ...] = ()  # Ids of items that were shown, and are gone from the forge.
     noted: tuple[str, ...] = ()  # Ids of checks and conflicts, which only the forge can settle.
+
+
+def proposals_in(
+    session: Session,
+    text: str,
+    commits: Sequence[str] = (),
+    validations: Sequence[Validation] = (),
+    *,
+    run: Run | None = None,
+    publishing: bool = True,
+) -> list[Proposal]:
+    """The answers in *text*. If a line cannot be read, the failure also says what is wrong with the others."""
+    proposals, faults = read_answers(text)
+    proposals = with_evidence(proposals, commits, validations)
+    if faults and proposals:
+        with suppress(Failure):  # What is known to be wrong is still worth saying.
+            view = session.read()
+            runs = bool(run and run.commands) or needs_default_run(view, proposals)
+            faults += _sift(session, view, proposals, publishing, runs=runs)[1]
+    if faults:
+        raise together(faults)
+    return proposals
 
 
 @use_case("answer")
@@ -133,7 +158,17 @@ def revalidate(
 
 
 def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publishing: bool, *, runs: bool) -> Accepted:
-    check = EvidenceCheck(session, view)
+    accepted, faults = _sift(session, view, proposals, publishing, runs=runs)
+    if faults:
+        raise together(faults)
+    return accepted
+
+
+def _sift(
+    session: Session, view: View, proposals: Sequence[Proposal], publishing: bool, *, runs: bool
+) -> tuple[Accepted, list[Failure]]:
+    """What can be accepted, and what is wrong with the other lines."""
+    check, faults = EvidenceCheck(session, view), []
     decisions, repeated, deleted, noted, named = [], [], [], [], set()
     for proposal in map(_cleaned, proposals):
         try:
@@ -157,8 +192,10 @@ def _prepare(session: Session, view: View, proposals: Sequence[Proposal], publis
         except Failure as failure:
             if not proposal.origin:
                 raise
-            raise failure.but(message=f"{proposal.origin}: {failure.message}") from failure
-    return Accepted(tuple(decisions), tuple(repeated), tuple(deleted), tuple(noted))
+            faults.append(failure.but(message=f"{proposal.origin}: {failure.message}"))
+            if failure.needs_person:  # The fault is not the line's, and the others would only meet it again.
+                break
+    return Accepted(tuple(decisions), tuple(repeated), tuple(deleted), tuple(noted)), faults
 
 
 def _is_recorded(obstacle: Item, proposal: Proposal) -> bool:

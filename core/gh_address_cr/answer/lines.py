@@ -4,6 +4,7 @@ import re
 import textwrap
 from typing import cast
 
+from gh_address_cr.answer.faults import together
 from gh_address_cr.model.decisions import FIXES, WORDS, Proposal, Word
 from gh_address_cr.support.errors import Failure, bad_input
 
@@ -18,21 +19,34 @@ _FORM = f"Write `T1,T2 fix: What changed.`, and indent further lines. The words 
 
 
 def parse_answers(text: str) -> list[Proposal]:
-    """Blank lines, and lines that start with `#`, are passed over."""
+    proposals, faults = read_answers(text)
+    if faults:
+        raise together(faults)
+    return proposals
+
+
+def read_answers(text: str) -> tuple[list[Proposal], list[Failure]]:
+    """The good lines, and what is wrong with the others. Blank lines and `#` comments are passed over."""
     if len(text) > MOST_CHARACTERS:
         raise _invalid(f"The answers are longer than the limit of {MOST_CHARACTERS:,} characters.")
     entries: list[tuple[int, re.Match[str], list[str]]] = []
+    faults: list[Failure] = []
+    further: list[str] | None = None  # The lines that continue the latest answer, good or bad.
     for number, line in enumerate(re.split(r"\r\n|\r|\n", textwrap.dedent(text.replace("\r\n", "\n"))), 1):
         if line.startswith("#"):
             continue
-        if entries and (not line or line[0].isspace()):
-            _refuse_swallowed(number, line)
-            entries[-1][2].append(line.rstrip())
-        elif line.strip():
-            entries.append((number, _head(number, line.strip()), []))
-    if not entries:
+        try:
+            if further is not None and (not line or line[0].isspace()):
+                _refuse_swallowed(number, line)
+                further.append(line.rstrip())
+            elif line.strip():
+                further = []
+                entries.append((number, _head(number, line.strip()), further))
+        except Failure as fault:
+            faults.append(fault.with_traceback(None))
+    if not entries and not faults:
         raise _invalid("No answer was given.")
-    return [proposal for entry in entries for proposal in _proposals(*entry)]
+    return [proposal for entry in entries for proposal in _proposals(*entry)], faults
 
 
 def _head(number: int, line: str) -> re.Match[str]:

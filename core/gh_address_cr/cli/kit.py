@@ -126,7 +126,8 @@ class Invocation:
         """A failure has been printed. It is said again only to a person who cannot see that."""
         if shown.failure and self.stderr.isatty():
             return () if self.stdout.isatty() else [str(shown.failure)]
-        return () if shown.failure and self.wants_text and not shown.prose else shown.warnings
+        is_said = shown.failure and self.wants_text and self._is_in_the_loop and not shown.prose
+        return () if is_said else shown.warnings
 
     def emit(self, document: object, text: str | Callable[[], str] | None = None, *, prose: bool = False) -> None:
         """Print JSON, or *text* if that is wanted. A *prose* command prints its text unless under --machine."""

@@ -13,6 +13,13 @@ from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
 from gh_address_cr.support.text import excerpt, redact
 
 _SEE_ADVICE = "See next_action."
+# The templates that help, by what the failure waits on.
+_HELPFUL: dict[str | None, tuple[str, ...]] = {
+    "batch_action_response": ("batch_next", "resolve_batch"),
+    "decline_input": ("answer", "resolve_decline"),
+    "classification": ("classify", "next"),
+    "lease": ("next", "submit"),
+}
 
 
 class FailureDocument(Outcome, FailureDetails):
@@ -38,7 +45,7 @@ def render_failure(
     document = _document(failure, target, status)
     step = f"Review workflow {document['status']}: {failure.code}\nNext: {document['primary_action']['kind']}."
     text = f"{step} {failure}" if in_loop else f"{failure.code}: {failure}"
-    for_the_log = str(failure) if failure.needs_person else failure.code
+    for_the_log = str(failure) if failure.needs_person or not in_loop else failure.code
     return Shown(document, text, failure.exit_code, warnings=[for_the_log], failure=failure)
 
 
@@ -51,6 +58,7 @@ def _document(failure: Failure, target: Target | None, status: str | None) -> Fa
     advice, is_own_work = redact(str(failure)), not failure.needs_person
     # With no command that clears it, this one says how things stand.
     look = command(target, "address") if is_own_work or failure.kind is FailureKind.NO_TARGET else f"{PROGRAM} doctor"
+    helpful = _HELPFUL.get(failure.waiting_on, ("address",))
     if failure.kind in (FailureKind.NO_TARGET, FailureKind.NO_SESSION):
         status = "FAILED"  # The command never got as far as refusing anything.
     return {
@@ -74,6 +82,6 @@ def _document(failure: Failure, target: Target | None, status: str | None) -> Fa
             "requires_human": not is_own_work,
         },
         "context": {},
-        "commands": wire.templates(target, ["address"]) if target and is_own_work else {},
+        "commands": wire.templates(target, helpful) if target and is_own_work else {},
         **cast(FailureDetails, failure.details),
     }

@@ -20,7 +20,7 @@ lazy from gh_address_cr.policy.suggestions import suggestions_of
 
 Json = dict[str, Any]
 
-EXCERPT_BYTES = 2000  # The most that the 500 characters of `comment_excerpt` take.
+EXCERPT_BYTES = 3000  # For the 500 characters of `comment_excerpt`, even if JSON escapes them all.
 EVIDENCE_REASONS = (Reason.STALE_EVIDENCE, Reason.UNBOUND_EVIDENCE, Reason.UNVERIFIED_EVIDENCE)
 
 _FIX = "--commit <sha> --files <paths> --summary '<what changed>' --why '<why>' --validation '<command>=passed'"

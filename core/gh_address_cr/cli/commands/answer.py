@@ -8,8 +8,6 @@ lazy import attrs
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
 from gh_address_cr.cli.options import sink_option, validation_options
 lazy from gh_address_cr.answer import deciding
-lazy from gh_address_cr.answer.attaching import with_evidence
-lazy from gh_address_cr.answer.lines import parse_answers
 lazy from gh_address_cr.answer.validation import Run, parse_validation
 lazy from gh_address_cr.cli.editor import answers_from_editor
 lazy from gh_address_cr.output.publication import noted, render_progress, render_publication
@@ -55,14 +53,12 @@ def answer(
     if no_publish and sink:
         raise click.UsageError("--no-publish and --sink exclude each other.")
     invocation.connect(words)
-    reported = tuple(map(parse_validation, validations))
-    run = Run(runs, run_timeout)
     session = invocation.open(words, sink=sink)
+    reported, run = tuple(map(parse_validation, validations)), Run(runs, run_timeout)
 
     def decide(text: str) -> int:
-        proposals = with_evidence(
-            (attrs.evolve(each, agent=agent_id) for each in parse_answers(text)), commits, reported
-        )
+        given = deciding.proposals_in(session, text, commits, reported, run=run, publishing=not no_publish)
+        proposals = [attrs.evolve(each, agent=agent_id) for each in given]
         if not no_publish:
             publication = publishing.answer(session, proposals, run=run, sink=sink)
             return invocation.show(render_publication(publication, dry=session.dry))
