@@ -7,6 +7,34 @@ RULER = "=" * 70
 TEXT = [
     (
         "gnu",
+        "A.hs:4:7: error: [GHC-88464]\n    Not in scope\n\nA.hs:(7,1)-(8,2): warning: [-Wunused]\n    Never used\n",
+        ["A.hs:4 error GHC-88464", "A.hs:7 warning -Wunused"],
+    ),
+    (
+        "elixir",
+        """    error: undefined variable "y"
+    │
+  5 │   def g, do: y
+    │              ^
+    │
+    └─ lib/a.ex:5:14: A.g/0
+
+warning: variable "x" is unused
+  lib/a.ex:3: A.f/1
+""",
+        ["lib/a.ex:5 error -", "lib/a.ex:3 warning -"],
+    ),
+    (
+        "exunit",
+        "  1) test adds (ATest)\n     test/a_test.exs:5\n     Assertion failed\n\n3 tests, 1 failure\n",
+        ["test/a_test.exs:5 error -"],
+    ),
+    ("ocaml", 'File "a.ml", line 3, characters 8-9:\n3 | let x = y\nError: Unbound value y\n', ["a.ml:3 error -"]),
+    ("esbuild", '✘ [ERROR] No "x"\n\n    a.js:1:7:\n      1 │ import "x"\n\n1 error\n', ["a.js:1 error -"]),
+    ("svelte-check", "a.svelte:3:7\nWarn: Unused\n\nsvelte-check found 1 warning\n", ["a.svelte:3 warning -"]),
+    ("gtest", "[ RUN      ] A.Adds\na.cc:12: Failure\nValue of: sum\n[  FAILED  ] A.Adds\n", ["a.cc:12 - -"]),
+    (
+        "gnu",
         """In file included from src/a.c:1:
 src/a.h: In function 'size':
 src/a.h:2:9: warning: unused variable 'n' [-Wunused-variable]

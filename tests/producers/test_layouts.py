@@ -60,6 +60,18 @@ def test_colours_and_the_timestamps_of_ci_change_nothing(project):
         assert project.report("\n".join(rows)) == project.report(sample)
 
 
+def test_a_no_break_space_is_a_space_except_in_a_path(project):
+    rows = ["a b.ts(1,2): error TS1: Bad", "= short test summary info =", "FAILED test_a.py::test_x - Bad"]
+    pasted = "\n".join([rows[0].replace(" ", "\xa0"), rows[1], rows[2].replace(" ", "\xa0")])
+    assert described(project.report(pasted)) == ["a\xa0b.ts:1 error TS1", "test_a.py:- - -"]
+
+
+def test_what_a_test_printed_is_no_finding_in_pytests_one_line_traces(project):
+    failure = "E   assert 0\n--- Captured stdout call ---\na.py:3: loading\ntest_a.py:%d: assert 0\n"
+    report = project.report(f"=== FAILURES ===\n{failure % 5}{failure % 9}2 failed in 0.1s\n")
+    assert (described(report), report.incomplete) == (["test_a.py:5 - -", "test_a.py:9 - -"], None)
+
+
 def test_notes_and_traces_are_shown_but_do_not_name_a_finding(project):
     log = "a.c:8:3: error: bad call\na.h:%d:5: note: declared here\n"
     first, moved = project.findings(log % 1), project.findings(log % 2)
@@ -92,6 +104,8 @@ def test_a_finding_keeps_the_id_that_it_had_before_its_rule_was_read(project, da
         ("Problem at b.py line 3", "looks like a finding"),
         ("LINT src/b.py:3:1: wrong", "looks like a finding"),
         ("b.py: no newline at the end", "looks like a finding"),
+        ("a.py:9: error: INTERNAL ERROR -- Please report it", "stopped early"),
+        ("b.hs:(3,1): wrong", "looks like a finding"),
         ("error: linking failed", "looks like a finding"),
         ('{"path": "b.py", "line": 3, "message": "m"}', "looks like a finding"),
     ],
@@ -141,6 +155,8 @@ def test_a_run_that_says_all_is_well_is_clean(project, data):
         ([{"filePath": "a.js", "messages": []}, {"path": "a.py"}], "Entry 2: it has no `filePath`"),
         ({"comments": [{"path": "a.py", "line": 1, "message": "m"}]}, "it has no `file`"),
         ("<results><bug/></results>", "no part of cppcheck"),
+        ("FAIL\tshop/a [build failed]\nok  \tshop/b\t0.1s", "build failed"),
+        ("FAIL Required test coverage of 80% not reached.\n3 passed in 0.1s", "coverage"),
         ("<html/>", "not a known report"),
         ("Problem at b.py line 3\nBUILD SUCCESSFUL", "looks like a finding"),
     ],

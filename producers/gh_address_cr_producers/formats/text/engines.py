@@ -131,7 +131,7 @@ class BlockEngine:
             self._start = end  # It was cut short, so it could hide anything. No later one ends either.
             return None
         if layout.is_silent:
-            return Taken([], end)
+            return Taken([], max(end - layout.spares_last, index + 1))
         inside = rows[index + 1 : max(last, index + 1)] + rows[last + 1 : end]
         if layout.message and (said := next(filter(None, (re.fullmatch(layout.message, row) for row in inside)), None)):
             groups |= said.groupdict()

@@ -48,3 +48,4 @@ class Block(Layout):
     after: str = ""  # It comes only after such a row.
     is_test: bool = False  # Its message is a test's name, and its place is in the trace.
     is_silent: bool = False  # It holds no finding, whatever it looks like.
+    spares_last: bool = False  # The row before `until` is no part of it either.

@@ -8,7 +8,7 @@ GNU = Line(
     tools="GCC, Clang, clang-tidy, cppcheck, javac, Error Prone, sbt, Go, go vet, staticcheck, golangci-lint, mypy, "
     "pyright, flake8, Pylint, RuboCop, SwiftLint, markdownlint, hadolint, buf, `tsc --pretty`, and any "
     "`path:line:column: message`",
-    finding=rf"{PATH}:{LINE}(?::{COLUMN}(?::(?P<end_line>\d{{1,9}}):\d+|-\d+)?)?(?::|\s)\s*+(?!\d+$){MESSAGE}",
+    finding=rf"{PATH}:{LINE}(?::{COLUMN}(?::(?P<end_line>\d{{1,9}}):\d+|-\d+)?)?(?::|\s)\s*+(?!\d+:?$){MESSAGE}",
 )
 _LEVEL_FIRST = r"(?:(?P<level>(?i:error|warning|warn|info)|[ew]):? ++|vet: )"
 _PROJECT = r"(?: \[(?=[^\[\]]{1,500}proj\b)[^\[\]]++\])?"  # MSBuild ends each row with one.
@@ -72,7 +72,7 @@ LINES = (
     Line(
         name="kotlin",
         cues=("e: ", "w: ", "vet: ", "rror", "arn", "nfo", "ERROR", "WARN", "INFO"),
-        finding=rf"{_LEVEL_FIRST}{PLACE}:?\s++{MESSAGE}",
+        finding=rf"{_LEVEL_FIRST}{PLACE}(?:-\d+)?:?\s++{MESSAGE}",
     ),
     Line(
         name="eslint-compact",
@@ -212,6 +212,11 @@ LINES = (
         finding=rf"\({LINE}, {COLUMN}\) ++(?P<rule>\w++) ++{MESSAGE}",
     ),
     GNU,
+    Line(
+        name="gnu",  # GHC's span over several lines.
+        cues=(")-(",),
+        finding=rf"{PATH}:\({LINE},{COLUMN}\)-\((?P<end_line>\d{{1,9}}),\d+\): {MESSAGE}",
+    ),
     Line(name="gnu", cues=(".ipynb:cell ",), finding=rf"{PATH}:cell \d+:\d+:\d+: {MESSAGE}"),
     Line(
         name="gnu",

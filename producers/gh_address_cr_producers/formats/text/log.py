@@ -10,12 +10,16 @@ _TIME = re.compile(r"^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d++)?Z?\]
 _TAGS = re.compile(
     r"(?: *+\[(?:(?P<level>(?i:error|warn|warning|info))|ant:\w+|javac|checkstyle|exec|pmd)\](?: |$))++|│(?: |$)"
 )
+# Text that was copied from a page has no-break spaces. In the path that opens a row, one is a part of the name.
+_NO_BREAK = re.compile(r"^([^\s:(][^\n:(]*+[:(]\d)|\xa0", re.M)
 
 
 class Log:
     def __init__(self, text: str, *, keeps_prefixes: bool = False) -> None:
         if text.count("\n") > _MOST_ROWS:
             raise invalid(f"The input has more than {_MOST_ROWS:,} lines.", "Run the tool on fewer files or rules.")
+        if "\xa0" in text and not keeps_prefixes:
+            text = _NO_BREAK.sub(lambda found: found[1] or " ", text)
         self.text = _TIME.sub("", text) if _TIME.search(text, 0, _START) and not keeps_prefixes else text
         self.rows = [row.rstrip() for row in self.text.split("\n")]
         self.tags: dict[int, str] = {}  # The `[level]` that a row started with.

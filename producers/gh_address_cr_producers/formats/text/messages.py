@@ -28,6 +28,7 @@ _RULE_AT_END = re.compile(r"\[(?:(Error|Warning)/)?([\w@/.,=+#-]++)\]|\(([A-Za-z
 _RULE_BELOW = re.compile(
     r"\((report\w++)\)$|🪪 ++(\S++)|/rust-clippy/[\w.-]++/index\.html#(\w++)|`#\[(?:warn|deny)\(([\w:]++)\)"
 )
+_ONLY_CODES = re.compile(r"(?:\[[\w, =-]++\] ?)*+")
 _BRACKETED_RULE = re.compile(r"\[[\w/-]++\]")
 
 
@@ -50,9 +51,9 @@ def take_level(entry: Entry) -> None:
 
 
 def take_message_from_below(entry: Entry) -> None:
-    """GHC and others end the row after its level."""
-    if not entry.message and entry.details:
-        entry.message = entry.details.pop(0).strip()
+    """GHC and others end the row after its level, or after its codes."""
+    if entry.details and _ONLY_CODES.fullmatch(entry.message):
+        entry.message = f"{entry.details.pop(0).strip()} {entry.message}".strip()
 
 
 def take_rule(entry: Entry) -> None:

@@ -29,11 +29,13 @@ _TRAILER = _any_of(
     r"[-=]+$|Total time: |Finished (?:at:|in) |\d+ actionable tasks?|Time Elapsed |\?\s.*\[no test files\]",
     r"(?:Snapshots|Time): |Ran all test suites|Start at |Duration ",
 )
+# One part of a run can fail, and the next still end well.
+_FAILED = _any_of(r"FAIL(?:ED)?\b|ERROR: |.*\.{3}Failed$")
 _STOPPED = _any_of(
     r"Traceback \(most recent call last\)|Segmentation fault|Killed$|panic: |Exception in thread ",
     r"Found \d+ .*\(errors prevented further checking\)|Oops! Something went wrong|INTERNALERROR>",
     r"!+ (?:stopping after|Interrupted|KeyboardInterrupt)|compilation terminated|error: cannot (?:format|parse) ",
-    r"(?:warning|error): Failed to (?:lint|parse|read) ",
+    r"(?:warning|error): Failed to (?:lint|parse|read) |\S++ error: INTERNAL ERROR",
 )
 _LEFT_OUT = _any_of(
     r"(?i:too many errors)|Diagnostics not shown|diagnostics exceeds the|only showing the first \d",
@@ -53,7 +55,7 @@ _COUNT = _any_of(
 )
 # A finding in some other layout: a place, a row under a file's name, a bare error, or the start of another format.
 _LIKE_A_FINDING = _any_of(
-    r"\w\.[A-Za-z]\w{0,9}+(?::\[?\d|[(\[]\d+(?:, ?\d+)?[)\]]|\"?[:,]? \(?line \d|: \(\d)",
+    r"\w\.[A-Za-z]\w{0,9}+(?::\[?\d|[(\[]\d+(?:, ?\d+)?[)\]]|\"?[:,]? \(?line \d|: ?\(\d)",
     r"^(?:--> |\d+:\d+\s|\[?\{\"|\[$|<\?xml|@@ -\d|\^-+\^? SC\d|not ok \d|\d+┆|FAILED [^(]|--- FAIL)",
     r"^(?:[\w./+-]++: )?(?:fatal )?error(?:\[\w+\])?: |^[\w./\\-]+\.[a-z]{1,5}: (?!In |At |note: |OK$)\S",
 )
@@ -85,14 +87,14 @@ def gaps(others: Iterable[Numbered], accounted: int) -> Iterator[str]:
 
 def says_some_are_left_out(message: str) -> bool:
     """Compilers say so in the shape of a finding or a note."""
-    return message.startswith(("too many errors", "(Skipping most remaining errors"))
+    return message.startswith(("too many errors", "(Skipping most remaining errors", "INTERNAL ERROR"))
 
 
 def unexplained(others: Sequence[Numbered]) -> Numbered | None:
     """For a text with no finding: the row that keeps it from being a clean run, which ends by saying so."""
     rows = [(number, row.strip()[:_LONGEST_ROW]) for number, row in others]
     ending = next((each for each in reversed(rows) if not _TRAILER.match(each[1])), rows[0] if rows else (1, ""))
-    return None if _CLEAN.match(ending[1]) else ending
+    return next((each for each in rows if _FAILED.match(each[1])), None) if _CLEAN.match(ending[1]) else ending
 
 
 def quoted(number: int, row: str) -> str:
