@@ -5,6 +5,7 @@ import json
 import sys
 import textwrap
 from collections.abc import Mapping
+from enum import EnumType
 from importlib.metadata import distribution
 from pathlib import Path
 from types import NoneType, UnionType
@@ -14,6 +15,7 @@ from typing import (
     Literal,
     NotRequired,
     Required,
+    TypedDict,
     Union,
     get_args,
     get_origin,
@@ -23,15 +25,83 @@ from typing import (
 
 import attrs
 import click
-from wire_formats import FORMATS
 
 from gh_address_cr import PROGRAM
+from gh_address_cr.agents import formats, runtime
 from gh_address_cr.api import App, Plugins
 from gh_address_cr.cli.kit import Invocation
 from gh_address_cr.cli.root import root
+from gh_address_cr.model.decisions import Answer
+from gh_address_cr.output.agents.claims import BatchClaim, Claim
+from gh_address_cr.output.agents.feedback import Feedback
+from gh_address_cr.output.agents.handouts import WorkItemBoundary
+from gh_address_cr.output.agents.leases import Leases
+from gh_address_cr.output.agents.orchestration import DispatchReceipt, Orchestration, WorkerPacket
+from gh_address_cr.output.agents.recorded import ClassificationDocument, EvidenceDocument, EvidenceProfile
+from gh_address_cr.output.agents.settled import Answered
+from gh_address_cr.output.agents.steps import CommandSessionResult
+from gh_address_cr.output.applied import AppliedDocument
+from gh_address_cr.output.failures import FailureDocument
+from gh_address_cr.output.gate_document import GateDocument
+from gh_address_cr.output.inbox import InboxDocument
+from gh_address_cr.output.installation import Manifest, RuntimeDocument
+from gh_address_cr.output.item_rows import ItemRow
+from gh_address_cr.output.publication import PublicationDocument
+from gh_address_cr.output.review_output import DeliveryDocument, DryRun
+from gh_address_cr.output.summary import Summary
+from gh_address_cr.output.upkeep import ActivePr, Doctor
+from gh_address_cr.output.verification import VerificationDocument
+from gh_address_cr.output.waited import WaitedDocument
+from gh_address_cr.prove.efficiency import EfficiencyReport
+from gh_address_cr.session.recording import SessionExport
+from gh_address_cr.timing.events import HostEvent
+from gh_address_cr_producers.formats.review_json import FindingInput
 
 ROOT = Path(__file__).resolve().parent.parent
 SCHEMAS = ROOT / "core/gh_address_cr/output/schemas"
+# Each is the class that the tool builds or parses into. tests/references/test_schemas.py holds real output to them.
+FORMATS = {
+    "finding": FindingInput,
+    "action_response": formats.ActionResponse,
+    "batch_action_response": formats.BatchActionResponse,
+    "batch_action_response_skeleton": formats.BatchActionResponse,
+    "workflow_decision": formats.WorkflowDecision,
+    "command_session": Annotated[formats.CommandSession, "The input of `command-session`."],
+    "host_event": HostEvent,
+    "runtime_requirements": Annotated[runtime.Requirements, "A skill's runtime-requirements.json."],
+    "failure": FailureDocument,
+    "summary": Summary,
+    "github_thread": ItemRow,
+    "answered": Answered,
+    "publication": PublicationDocument,
+    "applied": AppliedDocument,
+    "dry_run": DryRun,
+    "delivery": DeliveryDocument,
+    "waited": WaitedDocument,
+    "inbox": InboxDocument,
+    "gate_report": GateDocument,
+    "efficiency_report": EfficiencyReport,
+    "verification": VerificationDocument,
+    "classification": ClassificationDocument,
+    "claim": Claim,
+    "batch_claim": BatchClaim,
+    "action_request": formats.ActionRequest,
+    "work_item_boundary": WorkItemBoundary,
+    "leases": Leases,
+    "evidence": EvidenceDocument,
+    "evidence_profile": EvidenceProfile,
+    "evidence_record": Annotated[Answer, "A line of evidence.jsonl in the workspace."],
+    "session_export": SessionExport,
+    "orchestration": Orchestration,
+    "worker_packet": WorkerPacket,
+    "dispatch_receipt": DispatchReceipt,
+    "command_session_result": CommandSessionResult,
+    "active_pr": ActivePr,
+    "doctor": Doctor,
+    "runtime_check": RuntimeDocument,
+    "manifest": Manifest,
+    "feedback": Feedback,
+}
 PLAIN = {str: "string", int: "integer", float: "number", bool: "boolean", NoneType: "null", None: "null"}
 COMMON_OPTIONS = {"machine", "human", "pr", "provider"}
 INTRODUCTION = """\
@@ -60,8 +130,9 @@ def schema(kind):
     if origin in (Required, NotRequired):
         return schema(arguments[0])
     if origin is Annotated:
-        plain, note = arguments
-        return schema(plain) | {"description": note} if isinstance(note, str) else schema(note)
+        return annotated(*arguments)
+    if isinstance(kind, EnumType):
+        return {"enum": [member.value for member in kind]}
     if origin is Literal:
         return {"enum": list(arguments)}
     if origin in (Union, UnionType):
@@ -74,6 +145,14 @@ def schema(kind):
     if is_typeddict(kind) or attrs.has(kind):
         return record(kind)
     return {} if kind is Any else {"type": PLAIN[kind]}
+
+
+def annotated(plain, note):
+    if isinstance(note, str):
+        return schema(plain) | {"description": note}
+    if isinstance(note, tuple):
+        return schema(Literal[note] if plain is str else TypedDict("Keys", dict.fromkeys(note, get_args(plain)[1])))
+    return schema(note)
 
 
 def record(kind):

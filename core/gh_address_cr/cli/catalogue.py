@@ -27,10 +27,10 @@ COMMANDS = {
         "loop", "final_gate:final_gate", "Read the forge afresh, and prove that nothing is left for you to do."
     ),
     "inbox": _entry("loop", "inbox:inbox", "List your open pull requests, with whose move it is and the next command."),
-    "threads": _entry("loop", "address:threads", "List every thread, settled or not, with its whole conversation."),
+    "threads": _entry("loop", "threads:threads", "List every thread, settled or not, with its whole conversation."),
     "active-pr": _entry("loop", "active_pr:active_pr", "Find a branch's open pull request."),
     "revalidate": _entry(
-        "loop", "answer:revalidate", "Give every published fix one fresh validation, as after a restack."
+        "loop", "revalidate:revalidate", "Give every published fix one fresh validation, as after a restack."
     ),
     "verify": _entry(
         "loop",

@@ -1,12 +1,13 @@
 """The inbox: a row for each pull request."""
 
 from itertools import groupby
+from typing import Annotated, Literal, TypedDict
 
 from gh_address_cr.model.forge import Target
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
+from gh_address_cr.output.shapes import Untrusted
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.wire import Json
 from gh_address_cr.plugins.awaiting import Unread
 from gh_address_cr.policy.inbox import gist
 from gh_address_cr.policy.suggest import command
@@ -24,10 +25,39 @@ _HEADINGS = {
 _MOST_TITLE = 100
 
 
+class InboxRow(TypedDict):
+    repo: str
+    pr_number: str
+    title: Untrusted
+    whose_move: Move | None
+    mergeable: bool | None
+    why: str
+    command: str
+
+
+class UnreadRow(TypedDict):
+    repo: str | None
+    pr_number: str | None
+    title: Untrusted
+    reason_code: str
+    why: str
+    command: str | None
+
+
+class InboxDocument(TypedDict):
+    """The output of `inbox`."""
+
+    status: Literal["LISTED", "INCOMPLETE"]
+    exit_code: int
+    hosts: list[str]
+    pull_requests: Annotated[list[InboxRow], "Ours to act on come first."]
+    unread: Annotated[list[UnreadRow], "What could not be read."]
+
+
 def render_inbox(inbox: Inbox) -> Shown:
     rows, unread = list(map(_row, inbox.results)), list(map(_unread_row, inbox.unread))
     exit_code = BLOCKED if unread else 0
-    document = {
+    document: InboxDocument = {
         "status": "INCOMPLETE" if unread else "LISTED",
         "exit_code": exit_code,
         "hosts": list(inbox.hosts),
@@ -37,7 +67,7 @@ def render_inbox(inbox: Inbox) -> Shown:
     return Shown(document, lambda: _text(inbox), exit_code)
 
 
-def _row(result: GateResult) -> Json:
+def _row(result: GateResult) -> InboxRow:
     change = result.view.snapshot.change
     why, next_command = gist(result.view.snapshot, result.verdict)
     return {
@@ -50,14 +80,15 @@ def _row(result: GateResult) -> Json:
     }
 
 
-def _unread_row(unread: Unread) -> Json:
-    failure = unread.failure
+def _unread_row(unread: Unread) -> UnreadRow:
+    failure, target = unread.failure, unread.target
     return {
-        **wire.names(unread.target),
+        "repo": target.repository.name if target else None,
+        "pr_number": target.number if target else None,
         "title": _title(unread.title),
         "reason_code": failure.code,
         "why": redact(f"{failure.message} {failure.remedy}".strip()),
-        "command": failure.command or (unread.target and command(unread.target, "address")),
+        "command": failure.command or (command(target, "address") if target else None),
     }
 
 
@@ -76,6 +107,6 @@ def _text(inbox: Inbox) -> str:
     return "\n".join(lines)
 
 
-def _entry(target: Target | None, row: Json) -> str:
+def _entry(target: Target | None, row: InboxRow | UnreadRow) -> str:
     heading = f"{target or ''} {row['title']}".strip()
     return "\n  ".join(filter(None, (heading, " ".join(row["why"].split()), row["command"])))

@@ -1,10 +1,13 @@
 """What a publish did, for every command that publishes."""
 
 import json
+from collections.abc import Mapping
+from typing import Annotated, Any, NotRequired, Required, TypedDict
 
 from gh_address_cr.answer.deciding import Accepted
 from gh_address_cr.output import wire
 from gh_address_cr.output.screen import UNTRUSTED, card, some_of
+from gh_address_cr.output.shapes import Commands, Named, Remediation, Untrusted
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.steps import next_action, step_after
 from gh_address_cr.output.wire import Json
@@ -21,10 +24,53 @@ from gh_address_cr.support.text import json_text, visible
 _MOST_NAMES = 50
 
 
-def publication_document(publication: Publication) -> Json:
-    """It has a `reason_code` and an `exit_code` only if something did not go out."""
+class HeldRow(TypedDict, total=False):
+    item_id: Required[str]
+    reason_code: Required[str]
+    why: Required[str]
+    alias: str | None
+    untrusted: bool
+    body: Untrusted
+
+
+class Remaining(TypedDict):
+    remaining: Annotated[list[str], "The items that still block: the first 50."]
+    remaining_left: NotRequired[int]
+    advisory: list[str]
+    advisory_left: NotRequired[int]
+    next_action: str
+
+
+class ReviewRequestRow(TypedDict):
+    """A reviewer who was asked to review again. `refusal` says why the forge would not ask them."""
+
+    login: str
+    refusal: str | None
+
+
+class Noted(TypedDict, total=False):
+    noted_items: list[str]
+
+
+class PublicationDocument(Named, Remaining, Noted, total=False):
+    """The output of `agent publish`. It has a `reason_code` only if something did not go out."""
+
+    published_count: int
+    published_items: list[str]
+    issues: dict[str, str]
+    review_requests: list[ReviewRequestRow]
+    held: list[HeldRow]
+    item_id: str
+    reason_code: str
+    waiting_on: str | None
+    exit_code: int
+    remediation: Remediation
+    commands: Commands
+
+
+def publication_document(publication: Publication) -> PublicationDocument:
     view, deleted = publication.view, publication.accepted.deleted
-    document: Json = {
+    document: PublicationDocument = {
         "status": "PUBLISH_COMPLETE" if publication.published else "NO_PUBLISH_READY_ITEMS",
         **wire.names(view.target),
         "published_count": len(publication.published),
@@ -58,23 +104,32 @@ def publication_document(publication: Publication) -> Json:
     }
 
 
-def noted(accepted: Accepted) -> Json:
+def noted(accepted: Accepted) -> Noted:
     return {"noted_items": list(accepted.noted)} if accepted.noted else {}
 
 
-def remaining(view: View) -> Json:
+def remaining(view: View) -> Remaining:
     verdict = evaluate(view.items, view.snapshot, view.state, Demands())
     blocking = [blocker.item.name for blocker in verdict.blockers if blocker.item]
-    document: Json = {}
-    for key, names in (("remaining", blocking), ("advisory", [item.name for item in verdict.advisory])):
-        document[key] = names[:_MOST_NAMES]
-        if names[_MOST_NAMES:]:
-            document[f"{key}_left"] = len(names) - _MOST_NAMES
-    return document | {"next_action": next_action(step_after(view, verdict))}
+    advisory = [item.name for item in verdict.advisory]
+    document: Remaining = {
+        "remaining": blocking[:_MOST_NAMES],
+        "advisory": advisory[:_MOST_NAMES],
+        "next_action": next_action(step_after(view, verdict)),
+    }
+    if len(blocking) > _MOST_NAMES:
+        document["remaining_left"] = len(blocking) - _MOST_NAMES
+    if len(advisory) > _MOST_NAMES:
+        document["advisory_left"] = len(advisory) - _MOST_NAMES
+    return document
 
 
-def render_publication(publication: Publication, extra: Json | None = None, *, dry: bool = False) -> Shown:
-    document = publication_document(publication) | (extra or {})
+def render_publication(
+    publication: Publication, extra: PublicationDocument | None = None, *, dry: bool = False
+) -> Shown:
+    document = publication_document(publication)
+    if extra:
+        document = {**document, **extra}
     exit_code = document.get("exit_code", 0)
     if publication.output is None:
         return Shown(document, lambda: _text(publication, document), exit_code)
@@ -82,31 +137,31 @@ def render_publication(publication: Publication, extra: Json | None = None, *, d
     return render_sink_output(publication.output, held, exit_code, dry=dry)
 
 
-def render_sink_output(output: str, extra: Json, exit_code: int, *, dry: bool) -> Shown:
+def render_sink_output(output: str, extra: Mapping[str, object], exit_code: int, *, dry: bool) -> Shown:
     """A sink's own document. The built-in dry run is one JSON line, which takes further fields."""
     if dry and output.startswith("{") and "\n" not in output:
-        document = json.loads(output) | extra
+        document = {**json.loads(output), **extra}
         return Shown(document, exit_code=exit_code, verbatim=json_text(document))
     return Shown({"output": output}, exit_code=exit_code, verbatim=output)
 
 
-def render_progress(view: View, status: str, done: str, fields: Json) -> Shown:
+def render_progress(view: View, status: str, done: str, fields: Mapping[str, Any]) -> Shown:
     """Work that was recorded and not published, and what is left. *done* says it in a few words."""
-    document = {"status": status, **wire.names(view.target), **remaining(view), **fields}
+    document: Json = {"status": status, **wire.names(view.target), **remaining(view), **fields}
     lines = [f"{view.target}: {done}.", *_noted_lines(view, document), document["next_action"]]
     return Shown(document, "\n".join(lines), document.get("exit_code", 0))
 
 
-def _noted_lines(view: View, document: Json) -> list[str]:
+def _noted_lines(view: View, document: Mapping[str, Any]) -> list[str]:
     names = ", ".join(view.state.aliases.get(item, item) for item in document.get("noted_items", ()))
     return (
         [visible(f"Noted {names}. That changes nothing: only the forge clears a check or conflict.")] if names else []
     )
 
 
-def _held_row(held: Held) -> Json:
-    row = {"item_id": held.item.id, "alias": held.item.alias, "reason_code": held.code, "why": held.why}
-    return row | {"untrusted": True, "body": held.item.text} if held.code == "NEW_COMMENT" else row
+def _held_row(held: Held) -> HeldRow:
+    row: HeldRow = {"item_id": held.item.id, "alias": held.item.alias, "reason_code": held.code, "why": held.why}
+    return row | {"untrusted": True, "body": held.item.text} if held.is_reopened else row
 
 
 def _asked_line(asked: ReviewAsked) -> str:
@@ -115,7 +170,7 @@ def _asked_line(asked: ReviewAsked) -> str:
     return visible(f"{asked.login} could not be asked to review again, so tell them yourself: {asked.refusal}")
 
 
-def _text(publication: Publication, document: Json) -> str:
+def _text(publication: Publication, document: PublicationDocument) -> str:
     view = publication.view
     names = [view.by_id[item].name for item in publication.published if item in view.by_id]
     restarted = [view.state.aliases.get(item, item) for item in publication.restarted]
@@ -124,11 +179,10 @@ def _text(publication: Publication, document: Json) -> str:
     lines += _noted_lines(view, document)
     lines += [f"Issue: {visible(link)}" for link in publication.issues.values()]
     lines += map(_asked_line, publication.asked)
-    if reopened := [held.item for held in publication.held if held.code == "NEW_COMMENT"]:
+    if reopened := [held.item for held in publication.held if held.is_reopened]:
         lines += [UNTRUSTED, *(line for item in reopened for line in ("", *card(item))), ""]
-    lines += [
-        f"{label}: {some_of(document[key], document.get(f'{key}_left', 0))}"
-        for key, label in (("remaining", "Still open"), ("advisory", "Advisory"))
-        if document[key]
-    ]
+    if blocking := document["remaining"]:
+        lines.append(f"Still open: {some_of(blocking, document.get('remaining_left', 0))}")
+    if advisory := document["advisory"]:
+        lines.append(f"Advisory: {some_of(advisory, document.get('advisory_left', 0))}")
     return "\n".join([*lines, document["next_action"]])

@@ -1,18 +1,38 @@
 """What came of a review."""
 
 from pathlib import Path
+from typing import Any, NotRequired
 
 from gh_address_cr.model.reviews import Delivery, ReviewResult
 from gh_address_cr.output import wire
-from gh_address_cr.output.publication import render_sink_output
+from gh_address_cr.output.publication import HeldRow, render_sink_output
+from gh_address_cr.output.shapes import Named, if_any
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.summary import Outcome, render_summary
+from gh_address_cr.output.summary import Outcome, ReviewCounts, render_summary
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.listing import Listing
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import BLOCKED, WAITING
 
 _INCOMPLETE = "REVIEW_INCOMPLETE"
+
+
+class DryRun(Named, ReviewCounts):
+    """The output under `--sink stdout`. Each write has a `kind`, and its other fields depend on the sink."""
+
+    sink: str
+    writes: list[dict[str, Any]]
+    held: NotRequired[list[HeldRow]]
+
+
+class DeliveryDocument(Named, ReviewCounts):
+    """The output of `review` with a sink that prints no document of its own."""
+
+    sink: str
+    posted_count: int
+    url: str | None
+    exit_code: int
+    reason_code: NotRequired[str]
 
 
 def render_findings(session: Session, result: ReviewResult | None, listing: Listing) -> Shown:
@@ -45,8 +65,8 @@ def render_delivery(session: Session, result: ReviewResult, delivery: Delivery) 
         unsaid = [left_out(result)] if result.left_out and not session.dry else []
         shown = render_sink_output(delivery.output, report, exit_code, dry=session.dry)
         return shown._replace(warnings=[*problems, *unsaid, *_doubts(result)])
-    document = {
-        **({"status": "BLOCKED", "reason_code": _INCOMPLETE} if problems else {"status": "REVIEW_DELIVERED"}),
+    document: DeliveryDocument = {
+        "status": "BLOCKED" if problems else "REVIEW_DELIVERED",
         **wire.names(session.target),
         "sink": delivery.sink,
         "posted_count": delivery.posted,
@@ -54,6 +74,8 @@ def render_delivery(session: Session, result: ReviewResult, delivery: Delivery) 
         "url": delivery.url or None,
         "exit_code": exit_code,
     }
+    if problems:
+        document["reason_code"] = _INCOMPLETE
     counts = f"{delivery.posted} delivered to {delivery.sink}, {len(result.closed)} closed, {result.left_out} left out"
     text = f"{session.target}: {len(result.findings)} findings, {counts}. {delivery.url}".strip()
     return Shown(document, text, exit_code, warnings=[*problems, *_doubts(result)])
@@ -80,14 +102,19 @@ def _problems(result: ReviewResult) -> list[str]:
     return [*(f"{name}: {why}" for name, why in result.problems.items()), *refused]
 
 
-def _report(result: ReviewResult) -> wire.Json:
-    counts = {
+def _report(result: ReviewResult) -> ReviewCounts:
+    counts: ReviewCounts = {
         "findings_count": len(result.findings),
         "closed_count": len(result.closed),
         "closed_unchanged_count": result.closed_unchanged,
         "left_out_count": result.left_out,
     }
-    if result.awaiting:
-        counts["awaiting_push_count"] = result.awaiting
-    said = {"summary": result.summary, "verdict": result.verdict, "usage": result.usage, "problems": _problems(result)}
-    return counts | {name: value for name, value in said.items() if value}
+    said: ReviewCounts = {
+        "awaiting_push_count": result.awaiting,
+        "summary": result.summary,
+        "usage": dict(result.usage),
+        "problems": _problems(result),
+    }
+    if result.verdict:
+        said["verdict"] = result.verdict
+    return {**counts, **if_any(said)}

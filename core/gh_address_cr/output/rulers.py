@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from gh_address_cr.model.items import Item
 from gh_address_cr.output import wire
+from gh_address_cr.output.item_rows import item_row
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.session.listing import Listing, Ruler
 from gh_address_cr.session.session import Session, View
@@ -32,7 +33,7 @@ class _JsonRuler(Ruler):
         return _bytes(json_text(self._render(listing).document)) + wire.EXCERPT_BYTES
 
     def sizes(self, view: View, items: Sequence[Item]) -> list[int]:
-        rows = (wire.item_row(item, view.target, view.state, lean=False) for item in items)
+        rows = (item_row(item, view.target, view.state, lean=False) for item in items)
         return [_bytes(json_text(row)) + _ALIAS_BYTES for row in rows]
 
 

@@ -7,6 +7,7 @@ from gh_address_cr.model.markers import without_markers
 from gh_address_cr.model.reasons import Reason
 from gh_address_cr.output import wire
 from gh_address_cr.output.code_lines import code_lines
+from gh_address_cr.output.item_rows import can_apply
 from gh_address_cr.output.steps import rest_lines
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.selection import lasting_order
@@ -72,7 +73,7 @@ def card(item: Item, code: Sequence[str] = ()) -> list[str]:
         "old side: these lines number the base's file" if item.thread and item.thread.on_old_side else None,
         f"outdated, shown as of {(item.numbered_at or 'then')[:7]}" if item.thread and item.thread.outdated else None,
         None if item.standing is Standing.SETTLED else _weight(item),
-        "has a suggestion that `apply` can write" if wire.can_apply(item) else None,
+        "has a suggestion that `apply` can write" if can_apply(item) else None,
         "`ack` it if it asks for nothing" if item.unaccounted and item.needs_decision else None,
         "reopened" if item.unseen or item.reopened else _STANDINGS.get(item.standing),
     )

@@ -1,11 +1,12 @@
 """The parts that many documents share.
 
 A document's TypedDict stands beside the function that builds it, and its published schema is generated from it.
-`Annotated` adds a description, or names the class whose JSON a field holds.
+`Annotated` adds a description, names the class whose JSON a field holds,
+or lists a string's values or a mapping's keys.
 """
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal, NotRequired, TypedDict
+from typing import Annotated, Any, Literal, NotRequired, TypedDict, cast
 
 from gh_address_cr.model.names import Target
 
@@ -16,6 +17,11 @@ Readiness = Literal["not_evaluated", "unknown", "ready", "blocked"]
 
 class Named(TypedDict):
     status: str
+    repo: str
+    pr_number: str
+
+
+class Names(TypedDict):
     repo: str
     pr_number: str
 
@@ -75,3 +81,8 @@ class FailureDetails(TypedDict, total=False):
 
 def named(status: str, target: Target) -> Named:
     return {"status": status, "repo": target.repository.name, "pr_number": target.number}
+
+
+def if_any[T: Mapping[str, object]](optional: T) -> T:
+    """Those of some *optional* fields that are neither empty nor 0."""
+    return cast(T, {name: value for name, value in optional.items() if value})

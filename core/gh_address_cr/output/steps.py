@@ -2,19 +2,25 @@
 
 import shlex
 from collections.abc import Collection, Iterator
+from typing import Annotated, TypedDict
 
 import attrs
 
 from gh_address_cr.agents.leasing import free_step
 from gh_address_cr.model.forge import Target
 from gh_address_cr.output.shapes import PrimaryAction
-from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.selection import Selection
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import GateVerdict
 from gh_address_cr.session.listing import Listing
 from gh_address_cr.session.session import View
+
+
+class Rest(TypedDict, total=False):
+    shortened: Annotated[dict[str, str], "For each item that was too long, the command that shows all of it."]
+    left: Annotated[int, "Items for which there was no room."]
+    left_command: Annotated[str, "Shows them."]
 
 
 def step_after(view: View, verdict: GateVerdict, printed: Collection[str] = ()) -> Step:
@@ -44,8 +50,8 @@ def primary_action(step: Step) -> PrimaryAction:
     }
 
 
-def rest_fields(listing: Listing) -> Json:
-    target, fields = listing.view.target, Json()
+def rest_fields(listing: Listing) -> Rest:
+    target, fields = listing.view.target, Rest()
     if listing.shortened:
         fields["shortened"] = {name: command(target, "address", name) for name in listing.shortened}
     if listing.rest:

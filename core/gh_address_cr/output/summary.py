@@ -1,26 +1,29 @@
 """The summary that `address`, `threads`, `review`, `findings` and `adapter` print."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 import attrs
 
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
+from gh_address_cr.output.item_rows import ItemRow, item_row
+from gh_address_cr.output.shapes import PrimaryAction, Untrusted, if_any
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.steps import next_action, primary_action, rest_fields, step_after
-from gh_address_cr.output.wire import Json
+from gh_address_cr.output.stacks import stack_fields
+from gh_address_cr.output.steps import Rest, next_action, primary_action, rest_fields, step_after
+from gh_address_cr.output.summary_context import Context, context_of
+from gh_address_cr.output.wire import AwaitedRow, Judgement
 from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.selection import blocking_first
 from gh_address_cr.policy.stacks import layers, wrong_layer
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import Demands, GateVerdict
-from gh_address_cr.prove.codes import summary_counts
+from gh_address_cr.prove.codes import SUMMARY_COUNTS, summary_counts
 from gh_address_cr.session.listing import Listing
 from gh_address_cr.session.session import Session, View
 from gh_address_cr.support.errors import BLOCKED
@@ -29,12 +32,45 @@ lazy from gh_address_cr.output.screen import listing_text
 
 type Style = Literal["address", "threads", "review"]
 
-_EXCERPT = 500
-_MOST_FILES = 30
 _LEAN_TEMPLATES = {
     "resolve": ("answer", "resolve", "resolve_decline", "batch_next", "resolve_batch", "publish", "final_gate"),
     "publish": ("publish", "final_gate"),
 }
+
+
+class ReviewCounts(TypedDict, total=False):
+    findings_count: int
+    closed_count: int
+    closed_unchanged_count: int
+    awaiting_push_count: int
+    left_out_count: int
+    summary: Untrusted
+    verdict: Literal["approve", "needs-work", "abstain"]
+    usage: dict[str, float]
+    problems: list[str]
+
+
+class Aside(TypedDict, total=False):
+    awaited: list[AwaitedRow]
+    awaited_left: int
+    settled: Annotated[int, "Only `threads` lists them, or `address` with their names."]
+    not_selected: Annotated[int, "Unsettled items that the selection leaves out."]
+    folded: Annotated[int, "Bots' summaries and chatter, and minimized comments, which are not listed."]
+
+
+class Lists(Aside):
+    threads: NotRequired[list[ItemRow]]
+    items: list[ItemRow]
+
+
+class Summary(Judgement, ReviewCounts, Lists, Rest):
+    """The output of `address` and `threads`, and of `review`, `findings` and `adapter` with no sink."""
+
+    reason_code: str
+    gate_scope: Literal["inline"]
+    counts: Annotated[dict[str, int], SUMMARY_COUNTS]
+    primary_action: PrimaryAction
+    context: Context
 
 
 @attrs.frozen(kw_only=True)
@@ -53,7 +89,7 @@ def render_summary(
     listing: Listing,
     style: Style = "address",
     outcome: Outcome | None = None,
-    extra: Json | None = None,
+    extra: ReviewCounts | None = None,
 ) -> Shown:
     view, lean = listing.view, listing.selection.lean
     demands = Demands(checks="none") if listing.selection.ignore_checks else Demands()
@@ -70,15 +106,15 @@ def render_summary(
     kind = "" if step.item and step.item.problem else step.kind
     wanted = _LEAN_TEMPLATES.get(kind, ("address", "final_gate"))
     selected = step.item or first
-    document = {
+    document: Summary = {
         "status": outcome.status,
         "reason_code": outcome.reason_code,
         "waiting_on": outcome.waiting_on,
         "exit_code": outcome.exit_code,
         "next_action": " ".join((*notes, next_action(step))),
         **wire.names(view.target),
-        "item_id": first and first.id,
-        "item_kind": first and wire.item_kind(first, view.target),
+        "item_id": first.id if first else None,
+        "item_kind": wire.item_kind(first, view.target) if first else None,
         "artifact_path": str(outcome.artifact or session.workspace),
         "gate_scope": "inline",
         "completion_scope": "pull_request",
@@ -86,9 +122,9 @@ def render_summary(
         "whose_move": verdict.move,
         "counts": summary_counts(verdict),
         "primary_action": primary_action(step),
-        "context": _context(listing, selected if selected and selected.id in printed else None),
+        "context": context_of(listing, selected if selected and selected.id in printed else None),
         "commands": wire.templates(view.target, wanted if lean else (), settings=view.snapshot.settings),
-        **wire.stack_fields(view.snapshot),
+        **stack_fields(view.snapshot),
         **(extra or {}),
         **_lists(listing, verdict, style),
         **rest_fields(listing),
@@ -101,26 +137,28 @@ def render_summary(
     return Shown(document, text, outcome.exit_code, files=files)
 
 
-def _lists(listing: Listing, verdict: GateVerdict, style: Style) -> Json:
+def _lists(listing: Listing, verdict: GateVerdict, style: Style) -> Lists:
     view, lean, printed = listing.view, listing.selection.lean, {item.id: item for item in listing.items}
     items = [printed[item.id] for item in view.items if item.id in printed]
     if style != "threads":
         items = blocking_first(items)
-    lists: Json = {} if style == "review" else {"threads": _rows(view, [item for item in items if item.thread], lean)}
-    lists["items"] = _rows(view, [item for item in items if style == "review" or not item.thread], lean)
+    others = _rows(view, [item for item in items if style == "review" or not item.thread], lean)
+    listed: Lists = {"items": others}
+    if style != "review":
+        listed = {"threads": _rows(view, [item for item in items if item.thread], lean), **listed}
     awaited, unsaid = wire.affordable(verdict.awaited)
-    optional = {
+    aside: Aside = {
         "settled": listing.settled,
         "not_selected": listing.passed_over,
         "folded": view.folded,
         "awaited": [wire.awaited_row(blocker) for blocker in awaited],
         "awaited_left": unsaid,
     }
-    return lists | {name: value for name, value in optional.items() if value}
+    return {**listed, **if_any(aside)}
 
 
-def _rows(view: View, items: Sequence[Item], lean: bool) -> list[Json]:
-    return [wire.item_row(item, view.target, view.state, lean=lean) for item in items]
+def _rows(view: View, items: Sequence[Item], lean: bool) -> list[ItemRow]:
+    return [item_row(item, view.target, view.state, lean=lean) for item in items]
 
 
 def _first_blocker(verdict: GateVerdict, style: Style) -> Item | None:
@@ -158,57 +196,25 @@ def _address_request(view: View) -> str:
     rows = _rows(view, [item for item in view.items if item.thread and item.blocks], lean=False)
     claimable = [row["item_id"] for row in rows if row["state"] in ("open", "stale")]
     skeleton = wire.batch_skeleton("", ({"item_id": item} for item in claimable))
-    request = {"threads": rows, "claimable_item_ids": claimable, "batch_response_skeleton": skeleton}
-    request |= wire.names(view.target) | {"commands": wire.templates(view.target, settings=view.snapshot.settings)}
+    request = {
+        "threads": rows,
+        "claimable_item_ids": claimable,
+        "batch_response_skeleton": skeleton,
+        **wire.names(view.target),
+        "commands": wire.templates(view.target, settings=view.snapshot.settings),
+    }
     return json_text(request)
 
 
 def _loop_request(view: View, item: Item) -> str:
-    row = wire.item_row(item, view.target, view.state, lean=False)
-    request = wire.names(view.target) | {
+    row = item_row(item, view.target, view.state, lean=False)
+    request = {
+        **wire.names(view.target),
         "target": view.target.words,
-        "item": row | {"untrusted_content": wire.untrusted_content(item, view.target)},
+        "item": {**row, "untrusted_content": wire.untrusted_content(item, view.target)},
         "resume_command": command(view.target, "address"),
     }
     return json_text(request, indent=2)
-
-
-def _context(listing: Listing, item: Item | None) -> Json:
-    view, selection = listing.view, listing.selection
-    changed = () if selection.lean else view.snapshot.files or ()
-    change, checks = view.snapshot.change, view.snapshot.checks
-    availability = "not_loaded" if not change.head else "unavailable" if checks.unreadable else "present"
-    files = [
-        {
-            "path": f.path,
-            "status": f.status,
-            "additions": f.additions,
-            "deletions": f.deletions,
-            "changes": f.additions + f.deletions,
-        }
-        for f in (changed if selection.settled or selection.limit == 0 else changed[:_MOST_FILES])
-    ]
-    return {
-        "pull_request": {"base_ref": change.base_ref, "head_ref": change.head_ref, "head_sha": change.head},
-        "checks": {"availability": availability, "counts": Counter(run.state for run in checks.runs)},
-        "changed_files": files,
-        **({"changed_files_left": len(changed) - len(files)} if len(changed) > len(files) else {}),
-        "selected_item": _selected(view, item),
-    }
-
-
-def _selected(view: View, item: Item | None) -> Json:
-    """With no item it has the same keys, all null."""
-    truncated = item and len(item.text) > _EXCERPT
-    return {
-        "item_id": item and item.id,
-        "path": (item and item.path) or None,
-        "line": item and item.line,
-        **(wire.span(item) if item else dict.fromkeys(("start_line", "side"))),
-        "comment_excerpt": item and item.text[:_EXCERPT],
-        "comment_excerpt_truncated": truncated,
-        "full_comment_command": command(view.target, "address", item.name) if item and truncated else None,
-    }
 
 
 def _layer_note(session: Session, view: View, step: Step) -> str:

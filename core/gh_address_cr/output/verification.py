@@ -1,10 +1,18 @@
 """What `verify` found."""
 
 from gh_address_cr.output import wire
+from gh_address_cr.output.shapes import Outcome
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.prove.verifying import Verification
 from gh_address_cr.support.errors import BLOCKED
+
+
+class VerificationDocument(Outcome):
+    """The output of `verify`."""
+
+    in_ledger: bool
+    changes: list[str]
 
 
 def render_verification(found: Verification) -> Shown:
@@ -13,12 +21,12 @@ def render_verification(found: Verification) -> Shown:
     if not found.holds:
         again = command(found.target, "final-gate", *(["--stack"] if found.claim.is_stack else []))
         exit_code, advice = BLOCKED, f"{found.doubt or 'It was true when it was made.'} For a new proof, run: {again}"
-    document = {
+    document: VerificationDocument = {
         "status": status,
         "reason_code": status,
         **wire.names(found.target),
         "in_ledger": not found.doubt,
-        "changes": found.changes,
+        "changes": list(found.changes),
         "next_action": advice,
         "exit_code": exit_code,
     }

@@ -1,11 +1,15 @@
 """How a `wait` ended: what is new, what is still awaited, and the next step."""
 
 from collections.abc import Iterator
+from typing import Annotated, TypedDict
 
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
+from gh_address_cr.output.item_rows import ItemRow, item_row
+from gh_address_cr.output.shapes import Outcome, PrimaryAction, if_any
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.steps import next_action, primary_action, rest_fields, rest_lines, step_after
+from gh_address_cr.output.steps import Rest, next_action, primary_action, rest_fields, rest_lines, step_after
+from gh_address_cr.output.wire import AwaitedRow
 from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.suggest import command
@@ -26,6 +30,22 @@ _ENDINGS = {
 _MOST_LINES = 20
 
 
+class Lists(TypedDict, total=False):
+    threads: Annotated[list[ItemRow], "Only those that are new."]
+    items: Annotated[list[ItemRow], "Only those that are new."]
+    awaited: Annotated[list[AwaitedRow], "What else is in the way."]
+    notes: list[str]
+
+
+class WaitedDocument(Outcome, Lists, Rest):
+    """The output of `wait`. A list with nothing in it is left out."""
+
+    head_sha: str
+    mergeable: Annotated[bool | None, "Null if the forge does not say."]
+    whose_move: Move | None
+    primary_action: PrimaryAction
+
+
 def render_wait(session: Session, waited: Waited) -> Shown:
     view, head = waited.view, waited.view.snapshot.change.head
     status, reason_code, exit_code, words = _ENDINGS[waited.ending]
@@ -34,13 +54,13 @@ def render_wait(session: Session, waited: Waited) -> Shown:
     standing = [blocker for blocker in _standing(waited, verdict) if str(blocker) != step.why]
     notes = list(_notes(waited, len(standing) - _MOST_LINES))
     standing = standing[:_MOST_LINES]
-    lists = {
-        "threads": [wire.item_row(item, view.target, view.state, lean=False) for item in waited.new if item.thread],
-        "items": [wire.item_row(item, view.target, view.state, lean=False) for item in waited.new if not item.thread],
+    lists: Lists = {
+        "threads": [item_row(item, view.target, view.state, lean=False) for item in waited.new if item.thread],
+        "items": [item_row(item, view.target, view.state, lean=False) for item in waited.new if not item.thread],
         "awaited": [wire.awaited_row(blocker) for blocker in standing],
         "notes": notes,
     }
-    document = {
+    document: WaitedDocument = {
         "status": status,
         "reason_code": reason_code,
         "exit_code": exit_code,
@@ -50,7 +70,7 @@ def render_wait(session: Session, waited: Waited) -> Shown:
         "mergeable": verdict.mergeable,
         "whose_move": _move(waited, verdict),
         "primary_action": primary_action(step),
-        **{name: value for name, value in lists.items() if value},
+        **if_any(lists),
         **rest_fields(waited.listing),
     }
 

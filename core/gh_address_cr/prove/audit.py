@@ -12,7 +12,7 @@ from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.gate import evidence_of
 from gh_address_cr.policy.replies import describe
 from gh_address_cr.policy.verdict import Blocker
-from gh_address_cr.prove.efficiency import Efficiency
+from gh_address_cr.prove.efficiency import Efficiency, EfficiencyReport
 from gh_address_cr.prove.gate_run import GateRun
 from gh_address_cr.prove.gating import GateResult, Proof
 from gh_address_cr.session.session import Session
@@ -30,7 +30,7 @@ def write_proof(session: Session, run: GateRun, efficiency: Efficiency, audit_id
         folders.append(_archive_folder(session, audit_id))
     for folder in folders:
         report = folder / "efficiency-report.json"
-        write_file(report, json_text(efficiency.report | {"report_artifact": str(report)}, indent=2))
+        write_file(report, json_text(EfficiencyReport(**efficiency.report, report_artifact=str(report)), indent=2))
         path = write_file(folder / name, text)
     sha256 = hashlib.sha256(text.encode()).hexdigest()
     for result in run.results if run.is_proof else ():

@@ -53,3 +53,6 @@ def gate_counts(verdict: GateVerdict, check_states: Sequence[str]) -> dict[str, 
         "pr_checks_not_green_count": verdict.count(Reason.CHECK_NOT_GREEN),
         "pr_checks_missing_count": verdict.count(Reason.CHECKS_MISSING),
     }
+
+
+GATE_COUNTS = tuple(gate_counts(GateVerdict((), ()), ()))

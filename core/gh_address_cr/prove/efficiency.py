@@ -3,13 +3,13 @@
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Annotated, Literal, TypedDict
 
 import attrs
 
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.text import excerpt, redact
-from gh_address_cr.timing.events import RUNTIME, Reading, TimedEvent, runtime_events
+from gh_address_cr.timing.events import RUNTIME, STATUSES, Reading, TimedEvent, runtime_events
 
 _SLOW_MS = 60_000
 _ERROR_PRONE = 0.2
@@ -25,9 +25,54 @@ _COVERAGE = {
 _PLAIN = str.maketrans("|[]`", "/()'")  # A name must not end its field, the summary line or a code span.
 
 
+Coverage = Literal["complete", "partial", "runtime-only", "unavailable"]
+
+
+class EventSource(TypedDict):
+    source: str
+    source_type: Literal["runtime", "host"]
+    event_count: int
+
+
+class SlowOperation(TypedDict):
+    operation: str
+    duration_ms: int
+    status: Annotated[str, STATUSES]
+    source: str
+
+
+class FailingOperation(TypedDict):
+    operation: str
+    events: int
+    failures: int
+
+
+class Headline(TypedDict):
+    coverage_label: Coverage
+    total_events: int
+    success_rate: Annotated[float, "A percentage."]
+    inefficiency_flags: list[str]
+    diagnostics: list[str]
+
+
+class Measures(Headline):
+    schema_version: Literal["efficiency_report.v1"]
+    confidence: Annotated[str, ("high", "medium", "low")]
+    sources: list[EventSource]
+    total_observed_duration_ms: int
+    slowest_operations: list[SlowOperation]
+    error_prone_operations: list[FailingOperation]
+
+
+class EfficiencyReport(Measures):
+    """efficiency-report.json."""
+
+    report_artifact: str
+
+
 @attrs.frozen(kw_only=True)
 class Efficiency:
-    report: dict[str, Any]  # The content of efficiency-report.json, less its own path.
+    report: Measures
     fields: tuple[str, ...]  # The summary line's fields, from `telemetry` on.
 
 
@@ -40,12 +85,12 @@ def measure(sessions: Sequence[Session], host: Reading | None = None) -> Efficie
     error_prone = _error_prone(events)
     succeeded = sum(event.status == "success" for event in events)
     diagnostics = [f"Host telemetry: {problem}" for problem in host.problems[:_MOST_LISTED]] if host else []
-    report = {
+    report: Measures = {
         "schema_version": "efficiency_report.v1",
         "coverage_label": label,
         "confidence": _COVERAGE[label][0],
         "sources": [
-            {"source": _name(source), "source_type": RUNTIME if source == RUNTIME else "host", "event_count": count}
+            {"source": _name(source), "source_type": "runtime" if source == RUNTIME else "host", "event_count": count}
             for source, count in Counter(event.source for event in events).most_common()
         ],
         "total_events": len(events),
@@ -54,7 +99,7 @@ def measure(sessions: Sequence[Session], host: Reading | None = None) -> Efficie
         "slowest_operations": [
             {
                 "operation": _name(e.operation),
-                "duration_ms": e.duration_ms,
+                "duration_ms": e.duration_ms or 0,
                 "status": e.status,
                 "source": _name(e.source),
             }
@@ -76,13 +121,13 @@ def _reported(session: Session) -> Iterator[TimedEvent]:
         yield TimedEvent(each.command, "success", None if each.duration is None else round(each.duration * 1000))
 
 
-def _label(has_runtime: bool, host: Reading | None) -> str:
+def _label(has_runtime: bool, host: Reading | None) -> Coverage:
     if host is None:
         return "runtime-only" if has_runtime else "unavailable"
     return "complete" if has_runtime and not host.problems else "partial"
 
 
-def _error_prone(events: Sequence[TimedEvent]) -> list[dict[str, Any]]:
+def _error_prone(events: Sequence[TimedEvent]) -> list[FailingOperation]:
     runs = Counter(event.operation for event in events)
     failures = Counter(event.operation for event in events if event.status != "success")
     return [
@@ -99,11 +144,11 @@ def _slow_flags(timed: Sequence[TimedEvent]) -> list[str]:
     return [f"{_name(operation)} took {_seconds(ms)}" for operation, ms in longest.most_common() if ms > _SLOW_MS]
 
 
-def _failure_flag(row: dict[str, Any]) -> str:
+def _failure_flag(row: FailingOperation) -> str:
     return f"{row['operation']} failed {row['failures']} of {row['events']}"
 
 
-def _fields(report: dict[str, Any]) -> tuple[str, ...]:
+def _fields(report: Measures) -> tuple[str, ...]:
     label, slowest = report["coverage_label"], report["slowest_operations"]
     counted = f"{report['total_events']} events, {report['success_rate']:.1f}%"
     sources = [f"{row['source']} {row['event_count']}" for row in report["sources"]]

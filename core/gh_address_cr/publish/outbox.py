@@ -27,6 +27,7 @@ class Held:
     code: str
     why: str
     waiting_on: str = "agent_fix"
+    is_reopened: bool = False  # It has a comment that the answer did not cover, which is then shown.
 
 
 class Errand(Protocol):

@@ -73,7 +73,7 @@ def send_replies(
     snapshot = reruns.as_written(session.snapshot or view.snapshot)
     after = session.take(as_written(snapshot, replies.receipts, replies.sent))
     held += (*replies.held.values(), *reruns.held)
-    if reopened := [after.by_id[each.item.id] for each in held if each.code == "NEW_COMMENT"]:
+    if reopened := [after.by_id[each.item.id] for each in held if each.is_reopened]:
         after = session.show(after, reopened)
 
     asked = []

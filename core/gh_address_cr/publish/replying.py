@@ -89,7 +89,7 @@ class ReplyErrand:
         posted = public or answer.posted_at is not None
         if item.unseen:
             why = "It has a new or edited comment: read it, and write an answer that covers it."
-            yield self._drop(Held(item, "NEW_COMMENT", why))
+            yield self._drop(Held(item, "NEW_COMMENT", why, is_reopened=True))
             if posted and not answer.finished:
                 yield Finished(item=item.id)
         elif answer.finished:

@@ -114,7 +114,7 @@ class Upkeep:
             is_closed = item.answer and item.answer.decision.automatic and item.path
             if is_closed and item.finding and item.commit and item.finding.source in older:
                 closed[item.commit, older[item.finding.source]].append(item)
-        undone = {}
+        undone: dict[str, str] = {}
         for (reported, clean), items in closed.items():
             comparer = self._comparer()
             back = comparer.alike(reported, self._head, frozenset(item.path for item in items))

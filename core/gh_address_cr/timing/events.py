@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple, Required, TypedDict
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.support.activity import Activity
@@ -19,6 +19,16 @@ _FILE = "runtime-events.v1.jsonl"  # Another layout gets another name.
 _MOST_BYTES = 200_000
 _MOST_HOST_EVENTS = 100_000
 _LONGEST_MS = 10**10
+
+
+class HostEvent(TypedDict, total=False):
+    """One line, or one element, of the file of `final-gate --host-telemetry`."""
+
+    operation: Required[str]
+    status: Required[Annotated[str, STATUSES]]
+    duration_ms: float | None
+    source: str
+    nested: bool
 
 
 class TimedEvent(NamedTuple):

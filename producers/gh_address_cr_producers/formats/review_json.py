@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from itertools import chain
-from typing import get_args
+from typing import Required, TypedDict, get_args
 
 from gh_address_cr.api import SEVERITIES, Finding, Report, Verdict
 from gh_address_cr_producers.formats.document import Document
@@ -23,6 +23,21 @@ _REMEDY = (
     'Send [{"title": "...", "body": "...", "path": "a.py", "line": 3}]. '
     "If this is a linter's own JSON, ask it for SARIF, rdjson or checkstyle instead."
 )
+
+
+class FindingInput(TypedDict, total=False):
+    """One finding, under its usual keys. Send an array of them. docs/findings.md has the aliases and envelopes."""
+
+    path: Required[str]
+    line: Required[int | str]
+    title: str
+    body: str
+    start_line: int | str
+    end_line: int | str
+    severity: str
+    category: str
+    confidence: str | float
+    head_sha: str
 
 
 def read(document: Document, tree: Tree) -> Report:

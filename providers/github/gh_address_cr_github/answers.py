@@ -1,6 +1,6 @@
 """What GitHub answered: GraphQL's data and errors, and rate limits. Only this module reads its messages' words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gh_address_cr.api import Limit, Response
@@ -90,7 +90,7 @@ def limit_of_error(response: Response, budget: str) -> Limit | None:
     return Limit(budget="comments") if is_too_quick else None
 
 
-def nodes(connection: Node) -> Iterable[Node]:
+def nodes(connection: Node) -> Iterator[Node]:
     """A list's rows. GitHub gives null, and no error, for a row that it hides."""
     return filter(None, connection["nodes"])
 

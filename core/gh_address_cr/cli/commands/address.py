@@ -1,40 +1,16 @@
-"""`address` and `threads`."""
+"""`address`."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
-from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
-lazy from gh_address_cr.output.rulers import ruler_for
-lazy from gh_address_cr.output.summary import render_summary
-lazy from gh_address_cr.policy.selection import Selection
-lazy from gh_address_cr.session.listing import list_items
-lazy from gh_address_cr.session.targets import split_items
-
-lean_option = click.option("--lean", "--summary", is_flag=True, help="Leave out texts, files and unneeded templates.")
-
-
-def _listing_options[F: Callable[..., Any]](command: F) -> F:
-    for option in (
-        click.option("--ignore-checks", is_flag=True, help="Leave checks out."),
-        lean_option,
-        click.option("--from", "start", metavar="ITEM", help="Go on from where an earlier listing left off."),
-        click.option(
-            "--limit", type=click.IntRange(0), metavar="N", help="List N items, whatever their size. 0 is all."
-        ),
-        click.option("--path", "paths", multiple=True, metavar="PATH", help="Only items in this file or folder."),
-        click.option("--author", "authors", multiple=True, metavar="LOGIN", help="Only items that LOGIN wrote in."),
-        click.option("--new", is_flag=True, help="Only items that no listing has shown as they now are."),
-        target_argument("[TARGET] [ITEM]..."),
-    ):
-        command = option(command)
-    return command
+from gh_address_cr.cli.kit import Invocation, pass_invocation
+from gh_address_cr.cli.listing import listing_options, show_listing
 
 
 @click.command()
-@_listing_options
+@listing_options
 @pass_invocation
 def address(invocation: Invocation, /, words: Sequence[str], **options: Any) -> int:
     """List the feedback that needs an answer, and the next command.
@@ -47,37 +23,3 @@ def address(invocation: Invocation, /, words: Sequence[str], **options: Any) -> 
       gh-address-cr address T6 K1 --human
     """
     return show_listing(invocation, words, "address", **options)
-
-
-@click.command()
-@_listing_options
-@pass_invocation
-def threads(invocation: Invocation, /, words: Sequence[str], **options: Any) -> int:
-    """List every thread, settled or not, with its whole conversation.
-
-    \b
-    Example:
-      gh-address-cr threads acme/widgets 7
-    """
-    return show_listing(invocation, words, "threads", **options)
-
-
-def show_listing(
-    invocation: Invocation, words: Sequence[str], style: Literal["address", "threads"], *, lean: bool, **options: Any
-) -> int:
-    check_lean(invocation, lean)
-    target, items = split_items(words)
-    invocation.connect(target)
-    selection = Selection(items=items, settled=style == "threads", lean=lean, **options)
-    session, text = invocation.open(target), invocation.wants_text
-    render = partial(render_summary, session, style=style)
-    listing = list_items(session, selection, ruler_for(session, render, text=text), files=not (lean or text))
-    return invocation.show(render(listing))
-
-
-def check_lean(invocation: Invocation, lean: bool) -> None:
-    """Lean rows are JSON, on a terminal too."""
-    if lean and invocation.mode == "human":
-        raise click.UsageError("--lean and --human exclude each other.")
-    if lean:
-        invocation.mode = "machine"

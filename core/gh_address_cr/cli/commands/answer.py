@@ -1,4 +1,4 @@
-"""`answer` and `revalidate`."""
+"""`answer`."""
 
 from collections.abc import Sequence
 
@@ -70,23 +70,3 @@ def answer(
     if file or messages:
         return decide(read_text(file, "INVALID_ANSWER") if file else "\n".join(messages))
     return answers_from_editor(invocation, session, decide)
-
-
-@click.command()
-@target_argument()
-@validation_options
-@pass_invocation
-def revalidate(
-    invocation: Invocation, words: Sequence[str], runs: tuple[str, ...], validations: Sequence[str], run_timeout: float
-) -> None:
-    """Give every published fix one fresh validation, as after a restack.
-
-    \b
-    Example:
-      gh-address-cr revalidate --run pytest
-    """
-    session = invocation.open(words)
-    reported = list(map(parse_validation, validations))
-    items = deciding.revalidate(session, reported, run=Run(runs, run_timeout))
-    fields = {"item_ids": [item.id for item in items]}
-    invocation.show(render_progress(session.view(), "REVALIDATED", f"revalidated {len(items)}", fields))

@@ -7,7 +7,6 @@ from typing import Any
 import attrs
 import click
 
-from gh_address_cr.cli.commands.address import check_lean, lean_option, show_listing
 from gh_address_cr.cli.intake import (
     input_option,
     intake_options,
@@ -17,6 +16,7 @@ from gh_address_cr.cli.intake import (
     show_review,
 )
 from gh_address_cr.cli.kit import Invocation, pass_invocation, target_argument
+from gh_address_cr.cli.listing import check_lean, lean_option, show_listing
 lazy from gh_address_cr.output.review_output import render_review_request
 lazy from gh_address_cr.plugins.producers import TakesOptions
 lazy from gh_address_cr.review.handed import review_by_handoff

@@ -17,6 +17,8 @@ from gh_address_cr.agents.formats import (
 from gh_address_cr.model.leases import Lease
 from gh_address_cr.output import wire
 from gh_address_cr.output.agents.leases import request_path
+from gh_address_cr.output.item_rows import span
+from gh_address_cr.output.stacks import stack_fields
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.session import View
@@ -88,7 +90,7 @@ def _request(view: View, lease: Lease, context: RepositoryContext, skeleton: Pat
             alias=item.alias,
             path=item.path or None,
             line=item.line,
-            **wire.span(item),
+            **span(item),
             state="claimed",
             severity=item.severity,
             is_outdated=bool(item.thread and item.thread.outdated),
@@ -108,7 +110,7 @@ def _request(view: View, lease: Lease, context: RepositoryContext, skeleton: Pat
 
 
 def _context(view: View) -> RepositoryContext:
-    target, stack = view.target, wire.stack_fields(view.snapshot)["stack_context"]
+    target, stack = view.target, stack_fields(view.snapshot)["stack_context"]
     binding = None
     if stack["availability"] == "present":
         binding = {
@@ -120,7 +122,9 @@ def _context(view: View) -> RepositoryContext:
             "topology_fingerprint": stack["topology_fingerprint"],
             "captured_at": stack["observed_at"],
         }
-    return RepositoryContext(**wire.names(target), target=target.words, stack_context=stack, revision_binding=binding)
+    return RepositoryContext(
+        **wire.names(target), target=target.words, stack_context=dict(stack), revision_binding=binding
+    )
 
 
 def _skeleton(request: ActionRequest) -> Json:

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NotRequired
 
+from gh_address_cr.output.item_rows import item_state
 from gh_address_cr.output.shapes import LeaseNames, LeaseRecovery, Named, named
 from gh_address_cr.support.errors import Failure
 lazy from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_of
 lazy from gh_address_cr.model.leases import Lease
-lazy from gh_address_cr.output import wire
 lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.session.session import Session
 lazy from gh_address_cr.session.view import View
@@ -83,7 +83,7 @@ def _recovery(view: View, lease: Lease, recovery: Recovery) -> LeaseRecovery:
     document: LeaseRecovery = {
         **lease_names(lease),
         "lease_status": lease.status,
-        "item_state": wire.item_state(item, view.state)[0] if item else "closed",
+        "item_state": item_state(item, view.state)[0] if item else "closed",
         "recovery_outcome": recovery.outcome,
         "reason_code": recovery.code,
     }

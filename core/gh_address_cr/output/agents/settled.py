@@ -1,14 +1,46 @@
 """What `agent resolve` and `agent submit` have accepted."""
 
+from typing import TypedDict
+
 from gh_address_cr.agents.settling import Settled
 from gh_address_cr.output import wire
-from gh_address_cr.output.publication import publication_document, remaining, render_progress, render_publication
+from gh_address_cr.output.publication import (
+    PublicationDocument,
+    publication_document,
+    remaining,
+    render_progress,
+    render_publication,
+)
 from gh_address_cr.output.shapes import named
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.support.errors import BLOCKED, Failure, FailureKind
 lazy from gh_address_cr.agents.resolving import Order
+
+
+class Action(PublicationDocument, total=False):
+    lease_id: str | None
+    evidence_record_id: str | None
+    publish: PublicationDocument | None
+
+
+class RefusalRow(TypedDict):
+    item_id: str
+    reason_code: str
+    next_action: str
+
+
+class Answered(Action, total=False):
+    """The output of `answer`, `revalidate`, `agent resolve` and `agent submit`."""
+
+    published: bool
+    submit: Action
+    item_ids: list[str]
+    deleted_item_ids: list[str]
+    accepted_count: int
+    matched_count: int
+    failed_count: int
+    failed: list[RefusalRow]
 
 
 def render_submitted(settled: Settled, *, dry: bool) -> Shown:
@@ -18,14 +50,17 @@ def render_submitted(settled: Settled, *, dry: bool) -> Shown:
 def render_resolved(settled: Settled, order: Order, *, dry: bool) -> Shown:
     published = settled.publication is not None
     status = f"{_prefix(order)}_{'COMPLETE' if published else 'ACCEPTED'}"
-    document = {**named(status, settled.view.target), "published": published, **remaining(settled.view)}
+    document: Answered = {**named(status, settled.view.target), "published": published, **remaining(settled.view)}
     if order.item:
         item = settled.view.id_of(order.item)
         document |= {"item_id": item, "submit": _action(settled, item)}
-    elif order.batch:
-        document |= _many(settled) | ({"deleted_item_ids": gone} if (gone := settled.accepted.deleted) else {})
-    else:
-        document |= _many(settled) | _matches(settled) | _refusal(settled, _prefix(order))
+        return _render(settled, document, dry)
+    publish = publication_document(settled.publication) if settled.publication else None
+    document |= {"item_ids": list(settled.items), "accepted_count": len(settled.items), "publish": publish}
+    if not order.batch:
+        document = _with_refusals(document, settled, _prefix(order))
+    elif gone := settled.accepted.deleted:
+        document["deleted_item_ids"] = list(gone)
     return _render(settled, document, dry)
 
 
@@ -43,46 +78,46 @@ def _prefix(order: Order) -> str:
     return "STALE_RESOLUTION" if order.stale else "FAST_FIX_ALL" if order.is_fix else "DECLINE_ALL"
 
 
-def _render(settled: Settled, document: Json, dry: bool) -> Shown:
+def _render(settled: Settled, document: Action, dry: bool) -> Shown:
     """A publish that held something back has the last word on the status and the exit code."""
     if not (publication := settled.publication):
         return render_progress(settled.view, document["status"], f"accepted {len(settled.items)}", document)
     sent = publication_document(publication)
-    return render_publication(publication, document | sent if "exit_code" in sent else document, dry=dry)
+    if "exit_code" in sent:
+        document = {**document, **sent}
+    return render_publication(publication, document, dry=dry)
 
 
-def _action(settled: Settled, item: str) -> Json:
+def _action(settled: Settled, item: str) -> Action:
     """One accepted answer, as `agent submit` reports it."""
     state = settled.view.state
     answer = state.answer(item)
     leases = (lease for lease in reversed(state.claims.leases.values()) if lease.item == item)
-    document = {
+    document: Action = {
         **named("ACTION_ACCEPTED", settled.view.target),
         "item_id": item,
         "lease_id": next((lease.id for lease in leases if lease.status == "accepted"), None),
-        "evidence_record_id": answer and f"ev_{answer.decision.marker.key}",
+        "evidence_record_id": f"ev_{answer.decision.marker.key}" if answer else None,
         **remaining(settled.view),
     }
-    return document | ({"publish": publication_document(settled.publication)} if settled.publication else {})
+    if settled.publication:
+        document["publish"] = publication_document(settled.publication)
+    return document
 
 
-def _many(settled: Settled) -> Json:
-    publish = settled.publication and publication_document(settled.publication)
-    return {"item_ids": settled.items, "accepted_count": len(settled.items), "publish": publish}
-
-
-def _matches(settled: Settled) -> Json:
-    failed = [
+def _with_refusals(document: Answered, settled: Settled, prefix: str) -> Answered:
+    failed: list[RefusalRow] = [
         {"item_id": item, "reason_code": failure.code, "next_action": str(failure)}
         for item, failure in settled.refused.items()
     ]
-    return {"matched_count": len(settled.items) + len(failed), "failed_count": len(failed), "failed": failed}
-
-
-def _refusal(settled: Settled, prefix: str) -> Json:
+    document = document | {
+        "matched_count": len(settled.items) + len(failed),
+        "failed_count": len(failed),
+        "failed": failed,
+    }
     if not (first := next(iter(settled.refused.values()), None)):
-        return {}
-    return {
+        return document
+    return document | {
         "status": f"{prefix}_{'PARTIAL' if settled.items else 'NO_ACCEPTED'}",
         "reason_code": first.code,
         "waiting_on": first.waiting_on,
