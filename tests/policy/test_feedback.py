@@ -284,3 +284,26 @@ def test_a_reviewer_cannot_withdraw_what_others_say_in_the_thread(author, standi
     talk = thread(comment("It leaks.", "reviewer"), comment("Do not merge.", author, "2"))
     [item] = feedback(threads=(attrs.evolve(talk, resolved=True, resolved_by="reviewer"),)).items
     assert item.standing is standing
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "`lib/oven.rb:9`: The zebra is loose.",
+        "### Blocking issues\n\n- The zebra is loose.",
+        "<details><summary>Security findings</summary>\n\nThe zebra is loose.\n\n</details>",
+        "| File | Line | Problem |\n|---|---|---|\n| lib/oven.rb | 9 | The zebra is loose. |",
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "bot"),
+    [
+        ("coderabbit-comment", RABBIT),
+        ("greptile-comment", GREPTILE),
+        ("sourcery-review", "sourcery-ai[bot]"),
+        ("copilot-review", "copilot-pull-request-reviewer[bot]"),
+    ],
+)
+def test_a_finding_after_a_summary_or_a_footer_blocks(name, bot, added):
+    items = feedback(comments=(comment(f"{posting(name)}\n\n{added}", bot),)).items
+    assert [item.blocks for item in items if "zebra" in item.text] == [True]

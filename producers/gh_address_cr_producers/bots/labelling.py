@@ -140,6 +140,8 @@ def _end(parts: Sequence[Part], place: int, hit: _Hit, rules: Sequence[Rule]) ->
     if hit.rule.role == "finding" and parts[place].kind not in ("fold", "bullet", "row"):
         openings = [m for rule in rules if rule.role in ("finding", "section") for m in rule.matches]
         stops = (*(stops or ()), *openings, *shared.COUNTED)
+    if stops is not None and hit.rule.role in ("notice", "boilerplate") and not match.includes_end:
+        stops = (*stops, *shared.PLACED)
     if stops is None:
         return place + 1
     for later in range(place + 1, len(parts)):

@@ -2,7 +2,20 @@
 
 from collections.abc import Sequence
 
-from gh_address_cr_producers.bots.rules import boilerplate, bold, fold, heading, marker, summary, text, unknown
+from gh_address_cr_producers.bots.rules import (
+    boilerplate,
+    bold,
+    bullet,
+    divider,
+    fold,
+    heading,
+    marker,
+    row,
+    section,
+    summary,
+    text,
+    unknown,
+)
 from gh_address_cr_producers.bots.tree import Part
 
 _PROMPT = (
@@ -24,6 +37,21 @@ COUNTED = (
     bold(_SOME).until(heading()),
 )
 
+# A summary or a footer runs on to the end of its posting, and a new layout can put findings there.
+_PLACE = r"`?[\w./@+-]{1,300}\.[a-z]\w{0,9}(?::|#L|`?,? \(?lines? )\d"
+_OPENS_WITH_A_PLACE = rf"(?:\[?\w{{1,12}}[\]:] )?{_PLACE}"
+PLACED = (
+    text(_OPENS_WITH_A_PLACE),
+    bullet(_OPENS_WITH_A_PLACE),
+    row(rf"(?:.{{0,500}}\| )?(?:[\w ]{{1,30}}: )?{_PLACE}|.{{0,500}}\| Line: \d"),
+)
+_FAULTS = (
+    r"(?!(?:\w+ )?(?:no|related|linked|resolved|fixed|addressed|closed|known) )"
+    r"(?:[\w-]+ ){0,2}(?:findings|issues|problems|bugs|concerns|vulnerabilities)(?: found)?(?: \([1-9]\d*\))?\W{0,4}$"
+)
+_NEXT = (heading(), fold(), divider(), marker())
+_OF_FAULTS = (fold(_FAULTS), heading(_FAULTS).until(*_NEXT), bold(_FAULTS).until(bold(), *_NEXT))
+
 RULES = (
     boilerplate(
         fold(_PROMPT),
@@ -34,6 +62,9 @@ RULES = (
     boilerplate(text(r"\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]$"), inside="outline"),
     summary(text(r"\d+ findings?\.$").before(marker("gh-address-cr/1 finding"))),  # This tool, under another login.
     unknown(*COUNTED),
+    summary(*(each.linking("#discussion_r") for each in PLACED), inside="summary"),  # It lists a thread.
+    unknown(*PLACED),
+    *(section("faults", *_OF_FAULTS, inside=label) for label in ("summary", "notice", "boilerplate")),
 )
 
 _REVIEW = text(
