@@ -2,8 +2,9 @@
 
 lazy from gh_address_cr.answer.applying import Applied, apply
 lazy from gh_address_cr.answer.attaching import with_evidence
-lazy from gh_address_cr.answer.deciding import Accepted, decide, proposals_in, revalidate
+lazy from gh_address_cr.answer.deciding import decide, proposals_in, revalidate
 lazy from gh_address_cr.answer.lines import parse_answers
+lazy from gh_address_cr.answer.sifting import Accepted
 lazy from gh_address_cr.answer.validation import Run, parse_validation
 lazy from gh_address_cr.forge.anchors import Anchors
 lazy from gh_address_cr.forge.causes import Cause, Causes

@@ -96,7 +96,8 @@ def test_findings_whose_delivery_failed_go_out_with_the_next_review(tmp_path, mo
 
 def test_an_outage_of_the_source_neither_stops_a_review_nor_renames_its_findings(user, model, twin, tmp_path):
     model.script = reviewer(BUG)
-    twin.intercept = lambda request: Fault.ERROR_BEFORE if re.search("info/refs|contents|Blob", str(request)) else None
+    for_files = re.compile(r"info/refs|contents|object\(expression")
+    twin.intercept = lambda request: Fault.ERROR_BEFORE if for_files.search(str(request)) else None
     elsewhere = Terminal(tmp_path, tmp_path, user.env, user.target)
     done = elsewhere.run("review", *model.flags(), "--sink", "github").ok()
     assert "only the diff was reviewed" in done.json["summary"]

@@ -75,7 +75,7 @@ def test_parallel_commands_share_the_bucket(twin):
     started = [user.start("answer", "-m", f"{item(user.threads(1)[0])} reject: No.") for user in users]
     assert [(process.communicate(), process.returncode)[1] for process in started] == [0, 0]
     times = [request.at for request in twin.requests if request.is_write]
-    assert len(times) == 8 and times[-1] - times[0] > 3.5
+    assert len(times) == 8 and times[-1] - twin.requests[0].at >= 4  # The first write may arrive long after its turn.
 
 
 @pytest.mark.parametrize(

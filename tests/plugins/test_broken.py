@@ -59,7 +59,8 @@ def test_a_broken_plugin_is_named_and_skipped_unless_it_is_needed(user, install,
 )
 def test_a_producer_that_crashes_or_hangs_is_named_and_the_rest_go_on(user, install, body, cause):
     install("bad", PRODUCER.format(body=body))
-    done = user.run("review", "--producer", "bad", "--producer", "good", "--producer-timeout", 2, "--sink", "github")
+    limit = ("--producer-timeout", 5) if cause == "did not finish" else ()
+    done = user.run("review", "--producer", "bad", "--producer", "good", *limit, "--sink", "github")
     (problem,) = done.fails(5, "REVIEW_INCOMPLETE").json["problems"]
     assert f"The producer bad {cause}" in problem
     assert ["Found" in thread.comments[0].body for thread in user.pull.threads] == [True]

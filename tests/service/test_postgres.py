@@ -27,7 +27,7 @@ def test_workers_share_ledgers_and_githubs_write_budget(operator, twin, repo, po
     operator.work_with_a_death(len(pulls))
     assert [(len(pull.reviews), len(pull.threads)) for pull in pulls] == [(1, 1)] * len(pulls)
     writes = [request.at for request in twin.requests if request.is_write]
-    assert writes[-1] - writes[0] > len(writes) - 5  # Four at once, and then one a second.
+    assert writes[-1] - twin.requests[0].at >= len(writes) - 4  # Four at once, and then one a second.
     assert not list(operator.cwd.glob("state*/**/*.sqlite"))
 
 

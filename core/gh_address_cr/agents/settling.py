@@ -5,7 +5,8 @@ from datetime import datetime
 
 import attrs
 
-from gh_address_cr.answer.deciding import Accepted, accept, deciding, needs_default_run
+from gh_address_cr.answer.deciding import accept, deciding, needs_default_run
+from gh_address_cr.answer.sifting import Accepted
 from gh_address_cr.answer.validation import Run
 from gh_address_cr.model.decisions import Decision, Proposal
 from gh_address_cr.plugins.sinks import SendsReplies

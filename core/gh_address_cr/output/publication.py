@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Annotated, Any, NotRequired, Required, TypedDict
 
-from gh_address_cr.answer.deciding import Accepted
+from gh_address_cr.answer.sifting import Accepted
 from gh_address_cr.output import wire
 from gh_address_cr.output.screen import UNTRUSTED, card, some_of
 from gh_address_cr.output.shapes import Commands, Named, Remediation, Untrusted

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import attrs
 
-from gh_address_cr.answer.deciding import Accepted, deciding
+from gh_address_cr.answer.deciding import deciding
+from gh_address_cr.answer.sifting import Accepted
 from gh_address_cr.answer.validation import Run
 from gh_address_cr.model.decisions import Proposal
 from gh_address_cr.model.items import Standing
