@@ -264,3 +264,15 @@ def test_a_finding_that_a_run_closed_is_open_again_once_its_file_is_back(user):
     user.gate().ok()
     user.pull.push({FILE: source()})
     user.gate().fails(5, "FINAL_GATE_BLOCKING_LOCAL_ITEMS")
+
+
+def test_words_edited_into_a_review_need_a_fix_of_their_own(user):
+    loop, review = Loop(user, user.cwd), user.pull.add_review("CHANGES_REQUESTED", "Guard line 3.")
+    loop.list()
+    user.pull.push({FILE: edited(3)})
+    loop.fix("R1 fix: Guarded.")
+    review.body += " And line 9."
+    loop.list()
+    assert loop.refusal("R1 fix: That too.") == "FIX_NOT_PUSHED"
+    user.pull.push({FILE: edited(3, 9)})
+    assert loop.fix("R1 fix: That too.").published

@@ -67,6 +67,9 @@ class EvidenceCheck:
         earlier = item.marker if item.marker and item.marker.decision in FIXES else None
         if earlier and earlier.commit and item.unseen and not is_rerun:
             return earlier.fixed_at
+        spent = None if item.answer or item.finding else self._view.state.published.get(item.id)
+        if spent and spent.decision.marker.commit:  # Other words have been edited in since that fix.
+            return spent.decision.marker.fixed_at
         if earlier and earlier.since and not item.finding:
             return earlier.since
         if is_named and not item.commit:  # It names no head, and the fix may have come before we first saw it.
