@@ -16,14 +16,14 @@ def no_proxy(monkeypatch):
 def dial(twin, name="localhost", trusted=True):
     port = int(twin.host.partition(":")[2])
     certificates = str(twin.folder / "ca.pem") if trusted else None
-    return dialing.dial(f"https://{name}:{port}", {}, certificates), (name, port)
+    return dialing.dial(f"https://{name}:{port}", {}, certificates, 2), (name, port)
 
 
-def test_it_is_given_once_and_only_for_its_own_address(twin):
+def test_each_is_given_once_and_only_for_its_own_address(twin):
     early, address = dial(twin)
     assert early.take(("localhost", address[1] + 1)) is None
-    with early.take(address) as opened:
-        assert opened.getpeercert()
+    with early.take(address) as first, early.take(address) as second:
+        assert first is not second and first.getpeercert() and second.getpeercert()
     assert early.take(address) is None
     assert twin.requests == []
 
@@ -34,10 +34,11 @@ def test_an_old_one_is_not_used(twin, monkeypatch):
     assert early.take(address) is None
 
 
-def test_the_certificate_is_checked(twin):
+def test_the_certificate_is_checked_and_a_further_try_dials_anew(twin):
     early, address = dial(twin, trusted=False)
     with pytest.raises(ssl.SSLCertVerificationError):
         early.take(address)
+    assert early.take(address) is None
 
 
 @pytest.mark.parametrize("variable", ["HTTPS_PROXY", "all_proxy"])

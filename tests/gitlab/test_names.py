@@ -146,3 +146,10 @@ def test_a_moved_project_is_read_and_answered_under_its_old_name(user, mr):
     assert "acme/tools/widgets!1" in user.run("address", "--human").stdout
     user.answer("T1 reject: No.").ok()
     assert user.answered_once(thread)
+
+
+def test_a_host_in_the_services_config_inherits_nothing_that_was_set_for_another():
+    env = {"GITLAB_HOST": "https://own.test", "GITLAB_TOKEN": "for-own", "GITLAB_API_HOST": "api.own.test"}
+    same, other = (Settings(Settings(env).choosing(host)) for host in ("Own.test", "other.test"))
+    assert same.token(same.default) == ("for-own", "GITLAB_TOKEN")
+    assert (other.token(other.default), other.default.api) == (("", ""), "https://other.test/api/v4")

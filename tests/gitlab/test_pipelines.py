@@ -87,13 +87,40 @@ def test_a_failed_job_is_explained_and_retried_twice_at_most(user, mr):
     assert "RERUN_LIMIT_REACHED" in done.stdout
 
 
-def test_the_probe_sees_a_job_fail_while_others_run(mr, provider, read):
-    mr.add_pipeline(job := Job("a", "running"), Job("b", "running"))
-    snapshot = read(rules=True)
-    before = provider().probe(snapshot)
-    assert provider().probe(snapshot) == before
-    job.status = "failed"
-    assert provider().probe(snapshot) != before
+def test_a_groups_rule_that_shows_only_on_a_second_look_makes_jobs_required(twin, mr, command):
+    mr.project.pipeline_must_succeed = True
+    mr.add_pipeline(Job("test", "failed"))
+    setting = b'"only_allow_merge_if_pipeline_succeeds": '
+    twin.rewrite = lambda request, answer: (*answer[:2], answer[2].replace(setting + b"true", setting + b"false"))
+    assert command("final-gate") == 5
+
+
+def test_the_probe_sees_what_leaves_the_merge_request_as_it_was(mr, provider, read):
+    child = Pipeline(mr.head_sha, "child", [Job("deep", "running")], "parent_pipeline")
+    mr.add_pipeline(job := Job("a", "running"), Job("b", "running"), Job("loose", downstream=child))
+    (thread := mr.add_thread(FILE, 1, "Why?")).resolve("agent")
+    mr.reviewers["reviewer"] = "unreviewed"
+    gitlab, snapshot = provider(), read(rules=True)
+    stamps = [gitlab.probe(snapshot)]
+    assert gitlab.probe(snapshot) in stamps
+    for change in (
+        lambda: setattr(job, "status", "failed"),
+        lambda: setattr(child.jobs[0], "status", "success"),
+        lambda: mr.set_verdict("requested_changes"),
+        lambda: thread.resolve(None),
+    ):
+        change()
+        stamps.append(gitlab.probe(snapshot))
+    assert len(set(stamps)) == len(stamps)
+
+
+def test_wait_gives_the_pipeline_of_an_amended_commit_time_to_start(mr, command):
+    mr.add_pipeline(Job("test"))
+    mr.repo.git("commit", "-q", "--amend", "-m", "Reworded")
+    mr.take_branch()
+    assert command("wait", "--timeout", "0") == 6
+    mr.add_pipeline(Job("test"))
+    assert command("wait", "--timeout", "0") == 0
 
 
 def test_a_trace_is_cut_to_its_script():

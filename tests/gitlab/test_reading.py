@@ -81,6 +81,12 @@ def test_a_request_for_changes_stands_until_its_author_approves(mr, read):
     assert [state for state, *_ in verdicts()] == ["dismissed", "dismissed", "approved"]
 
 
+def test_a_request_for_changes_outweighs_its_authors_earlier_approval(mr, read):
+    mr.set_verdict("requested_changes")
+    mr.approved_by.add("reviewer")
+    assert [review.state for review in read().reviews] == ["changes_requested"]
+
+
 def test_the_merge_state_names_a_missing_approval_and_a_drafts_conflict(twin, mr, read):
     assert (read().merge.status, read(rules=True).merge.status) == ("unknown", "clean")
     twin.world.enterprise, mr.project.approvals_required = True, 1

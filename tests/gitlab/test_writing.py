@@ -86,6 +86,18 @@ def test_an_answered_request_for_changes_asks_its_reviewer_again(user, mr):
     assert "request for changes by reviewer stands" in user.gate().ok().stdout
 
 
+def test_an_answer_stands_after_a_reply_has_turned_it_into_a_thread(user, mr, command):
+    mr.comment("Split it.")
+    mr.set_verdict("requested_changes")
+    command("address")
+    assert command("answer", "-m", "R1 reject: It is one change.") == 0
+    mr.reply(mr.discussions[-1], "Fair enough.")
+    assert command("address") == 5 and command("answer", "-m", "T1 clarify: Thanks.") == 0
+    assert command("final-gate") == 0
+    user.lose_ledger()
+    assert command("final-gate") == 0
+
+
 def test_the_settings_come_from_the_target_branch(user, mr):
     mr.repo.commit("main", {".gh-address-cr.toml": 'resolve = "none"\n'})
     mr.push({".gh-address-cr.toml": 'resolve = "none"\n'})

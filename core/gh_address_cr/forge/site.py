@@ -9,7 +9,7 @@ from gh_address_cr.forge.messages import Request, Response, host_of, origin_of
 from gh_address_cr.forge.pace import Pace, RateRules
 from gh_address_cr.support.activity import operation
 from gh_address_cr.support.errors import Failure
-lazy from gh_address_cr.forge.dialing import EarlyConnection, dial
+lazy from gh_address_cr.forge.dialing import EarlyConnections, dial
 lazy from gh_address_cr.forge.transport import NoAnswer, Transport
 lazy from gh_address_cr.plugins.context import Context
 
@@ -33,18 +33,18 @@ class Site:
         self.notify = context.notify
         self.has_answered = False
         self._env = context.env
-        self._early: EarlyConnection | None = None
+        self._early: EarlyConnections | None = None
         self._opened: Transport | None = None
         self._lock = Lock()
 
     def failure(self, cause: Cause, message: str, remedy: str = "", *, is_write: bool = False) -> Failure:
         return cause.failure(message, remedy, opening=not self.has_answered, is_write=is_write)
 
-    def connect(self) -> None:
-        """Begin to open the first connection, and return at once. No request is sent, and nothing is raised."""
+    def connect(self, count: int = 1) -> None:
+        """Begin to open *count* connections, and return at once. No request is sent, and nothing is raised."""
         with self._lock:
             if not (self._early or self._opened):
-                self._early = dial(self.origin, self._env, self.certificates)
+                self._early = dial(self.origin, self._env, self.certificates, count)
 
     def call(self, request: Request, credentials: Mapping[str, str]) -> Response:
         """Send *request* once, and follow its redirects. Once it has left our origin, it is never signed again."""

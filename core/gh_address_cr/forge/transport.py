@@ -19,7 +19,7 @@ from urllib3.connection import HTTPSConnection
 
 from gh_address_cr import PROGRAM, __version__
 from gh_address_cr.forge.causes import TOO_LARGE, Cause, Causes
-from gh_address_cr.forge.dialing import CONNECT_SECONDS, EarlyConnection, proxies_in
+from gh_address_cr.forge.dialing import CONNECT_SECONDS, EarlyConnections, proxies_in
 from gh_address_cr.forge.messages import MOST_BYTES, PARALLEL_READS, Request, Response
 from gh_address_cr.support.deadline import time_left
 
@@ -39,7 +39,7 @@ class NoAnswer(Exception):
 
 class Transport:
     def __init__(
-        self, env: Mapping[str, str], certificates: str | None, causes: Causes, early: EarlyConnection | None
+        self, env: Mapping[str, str], certificates: str | None, causes: Causes, early: EarlyConnections | None
     ) -> None:
         self.causes = causes
         self._verify = certificates or True
@@ -69,9 +69,9 @@ class Transport:
 
 
 class _Connection(HTTPSConnection):
-    """It takes over the connection that was opened early, if that is still to be had."""
+    """It takes over a connection that was opened early, if one is still to be had."""
 
-    def __init__(self, *args: Any, early: EarlyConnection, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, early: EarlyConnections, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._early = early
 

@@ -15,9 +15,9 @@ class Probes(Protocol):
     """Without it, each poll of `wait` is a whole read."""
 
     def probe(self, snapshot: Snapshot) -> str | None:
-        """In one request, a text that changes when the pull request does. *snapshot* is the last whole read.
+        """At little cost, a text that changes when the pull request does. *snapshot* is the last whole read.
 
-        Return None, and send nothing, if a whole read would be one request too.
+        Return None, and send nothing, if a whole read would cost no more.
         """
 
 

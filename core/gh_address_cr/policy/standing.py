@@ -19,7 +19,10 @@ Response = tuple[Comment, Marker | None]
 
 def judge(items: Iterable[Item], snapshot: Snapshot, state: State) -> tuple[Item, ...]:
     off_threads: dict[str, list[Response]] = defaultdict(list)
-    for comment in sorted((*(r.comment for r in snapshot.reviews), *snapshot.comments), key=lambda c: c.created_at):
+    # Some forges turn a comment into a thread once somebody replies to it. What it answered stays answered.
+    replied_to = (thread.comments[0] for thread in snapshot.threads if not thread.path)
+    postings = (*(review.comment for review in snapshot.reviews), *snapshot.comments, *replied_to)
+    for comment in sorted(postings, key=lambda c: c.created_at):
         if _speaks_for_the_change(comment, snapshot):
             for marker in find_markers(comment.body):
                 off_threads[marker.item].append((comment, marker))

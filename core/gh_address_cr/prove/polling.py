@@ -38,8 +38,8 @@ class Poller:
     def recall_checks(self, view: View) -> View:
         """*view*, with what the forge knows of the earlier head's checks. We may never have seen them."""
         snapshot, provider = view.snapshot, self._session.provider
-        may_matter = snapshot.machines.is_new_head and len(snapshot.commits) > 1
-        if may_matter and snapshot.change.head not in self._earlier_checks and isinstance(provider, RecallsChecks):
+        is_unasked = snapshot.change.head not in self._earlier_checks
+        if snapshot.machines.is_new_head and is_unasked and isinstance(provider, RecallsChecks):
             self._earlier_checks[snapshot.change.head] = tuple(provider.earlier_checks(snapshot))
         return self._with_earlier_checks(view)
 

@@ -35,6 +35,8 @@ def probe(client: Client, snapshot: Snapshot) -> str | None:
 
 def earlier_checks(client: Client, snapshot: Snapshot) -> list[str]:
     """It is only a hint, so whatever the token may not see is left out."""
+    if len(snapshot.commits) < 2:  # It lists no head that a push has replaced.
+        return []
     commits = dig(client.ask(_EARLIER_CHECKS, _variables(snapshot)).data, "repository", "pullRequest", "commits")
     for row in reversed(list(nodes(commits)) if commits else []):
         contexts = dig(row, "commit", "statusCheckRollup", "contexts") or {"nodes": []}

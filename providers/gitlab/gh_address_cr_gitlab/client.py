@@ -26,6 +26,8 @@ from gh_address_cr_gitlab.settings import Server
 # gitlab.com's 60 notes a minute, with two seconds for those that are still on their way.
 RULES = RateRules(comments=((60, 62),), is_serial=False)
 
+AT_ONCE = 10  # Requests. GitLab limits how many come in a minute, not how many come together.
+
 HIDDEN = (FailureKind.NOT_FOUND, FailureKind.NO_PERMISSION)
 
 _TRIES = 3

@@ -23,11 +23,7 @@ class Pipelines:
         self._own_job = env.get("CI_JOB_ID")
 
     def checks(self, request: Json, project: Json) -> Checks:
-        is_required = bool(
-            project.get("only_allow_merge_if_pipeline_succeeds")
-            or request.get("merge_when_pipeline_succeeds")
-            or request.get("detailed_merge_status") in ("ci_must_pass", "ci_still_running")
-        )
+        is_required = must_succeed(request, project)
         if is_required and "head_pipeline" not in request:
             return Checks(unreadable="GitLab hides this project's pipelines from the token's user.")
         try:
@@ -110,6 +106,15 @@ class Pipelines:
         return check.id.endswith(f"/jobs/{self._own_job}")
 
 
+def must_succeed(request: Json, project: Json) -> bool:
+    """A group can demand it too, which shows only in the merge request's status."""
+    return bool(
+        project.get("only_allow_merge_if_pipeline_succeeds")
+        or request.get("merge_when_pipeline_succeeds")
+        or request.get("detailed_merge_status") in ("ci_must_pass", "ci_still_running")
+    )
+
+
 def statuses_of(client: Client, pipeline: Json) -> list[Json]:
     """Its jobs in brief, and what other services have reported to it."""
     path = f"/projects/{pipeline['project_id']}/repository/commits/{pipeline['sha']}/statuses"
@@ -119,6 +124,10 @@ def statuses_of(client: Client, pipeline: Json) -> list[Json]:
 def is_job(check: Check) -> bool:
     """Then its `id` is the job's path, and its `handle` the pipeline's."""
     return bool(check.handle)
+
+
+def is_triggered(check: Check) -> bool:
+    return is_job(check) and _INSIDE in check.name
 
 
 def own_name(check: Check) -> str:

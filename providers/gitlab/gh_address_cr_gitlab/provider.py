@@ -28,9 +28,9 @@ lazy from gh_address_cr.api import (
     Unread,
     side_by_side,
 )
-lazy from gh_address_cr_gitlab import code, issues, jobs, listing
+lazy from gh_address_cr_gitlab import code, issues, jobs, listing, probing
 lazy from gh_address_cr_gitlab.access import DEVELOPER, Access
-lazy from gh_address_cr_gitlab.client import Client, lasting_path, project_path
+lazy from gh_address_cr_gitlab.client import AT_ONCE, Client, lasting_path, project_path
 lazy from gh_address_cr_gitlab.discussions import login
 lazy from gh_address_cr_gitlab.pipelines import Pipelines
 lazy from gh_address_cr_gitlab.reading import Reading
@@ -51,9 +51,6 @@ class GitLabProvider:
     def _access(self) -> Access:
         return Access(self._context, self._names, self._credentials or Credentials())
 
-    def _reading(self, target: Target) -> Reading:
-        return Reading(self.client(target.repository), self._names, self._context)
-
     def _client_of(self, snapshot: Snapshot) -> Client:
         return self.client(snapshot.change.target.repository)
 
@@ -61,7 +58,7 @@ class GitLabProvider:
         return self._access.client(repository.host)
 
     def connect(self, repository: Repository) -> None:
-        self.client(repository).site.connect()
+        self.client(repository).site.connect(AT_ONCE)
 
     def parse(self, words: Sequence[str]) -> Target | None:
         match words:
@@ -77,7 +74,8 @@ class GitLabProvider:
         return self._names.project(name) if isinstance(name, str) else self._names.of_checkout(name)
 
     def read(self, target: Target, *, files: bool = False, rules: bool = False) -> Snapshot:
-        return self._reading(target).snapshot(target, files=files, rules=rules)
+        reading = Reading(self.client(target.repository), self._names, self._context)
+        return reading.snapshot(target, files=files, rules=rules)
 
     def open_changes(self, repository: Repository, branch: str | None = None) -> Sequence[Change]:
         if branch is None:
@@ -135,7 +133,7 @@ class GitLabProvider:
         return Pipelines(self._client_of(snapshot), self._context.env).earlier_names(lasting_path(snapshot.change))
 
     def probe(self, snapshot: Snapshot) -> str | None:
-        return self._reading(snapshot.change.target).probe(snapshot.change)
+        return probing.probe(self._client_of(snapshot), snapshot)
 
     def home(self) -> str | None:
         settings = self._names.settings
@@ -174,8 +172,8 @@ class GitLabProvider:
     # For the service
 
     def acting_as(self, credentials: Credentials) -> GitLabProvider:
-        host = {"GITLAB_HOST": credentials.host} if credentials.host else {}
-        return GitLabProvider(attrs.evolve(self._context, env={**self._context.env, **host}), credentials)
+        env = self._names.settings.choosing(credentials.host) if credentials.host else self._context.env
+        return GitLabProvider(attrs.evolve(self._context, env=env), credentials)
 
     def check_credentials(self, repository: Repository | None = None) -> None:
         self._access.check(repository)

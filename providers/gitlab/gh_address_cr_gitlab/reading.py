@@ -22,19 +22,18 @@ from gh_address_cr.api import (
     Target,
     Tries,
     Workers,
-    digest,
 )
-from gh_address_cr_gitlab.client import Client, Json, hidden_as_nothing, lasting_path, project_path, request_path
+from gh_address_cr_gitlab.client import Client, Json, project_path, request_path
 from gh_address_cr_gitlab.code import changed_file, find_commit, read_file, tip_of
 from gh_address_cr_gitlab.discussions import Discussions, login
 from gh_address_cr_gitlab.failures import CAUSES
 from gh_address_cr_gitlab.names import Names
-from gh_address_cr_gitlab.pipelines import ENDINGS, Pipelines, statuses_of
+from gh_address_cr_gitlab.pipelines import Pipelines, must_succeed
 from gh_address_cr_gitlab.verdicts import Verdicts
 
 _PAUSES = (0.5, 1, 2)  # Between tries at a merge request that is being pushed to.
 _FURTHER_LOOKS = (0, 1)  # Before each, at a merge state that GitLab starts to work out when it is asked.
-_LISTS = ("discussions", "versions", "commits", "reviewers", "draft_notes")
+_LISTS = ("discussions", "versions", "commits", "draft_notes")
 _ASKED = ("unreviewed", "review_started")
 # Any other word blocks.
 _STATUSES: dict[str, MergeStatus] = {
@@ -78,15 +77,6 @@ class Reading:
                 raise self._client.failure(CAUSES.incomplete, message)
         return self._assembled(target.repository, found, rules=rules)
 
-    def probe(self, change: Change) -> str:
-        """A pipeline goes on running after one of its jobs has failed, so that takes a second request."""
-        request = self._client.get(lasting_path(change))
-        pipeline, jobs = request.get("head_pipeline"), []
-        if pipeline and pipeline["status"] not in ENDINGS:
-            with hidden_as_nothing():
-                jobs = [(row["id"], row["status"]) for row in statuses_of(self._client, pipeline)]
-        return digest(request, jobs)
-
     def _fetch(self, target: Target, *, files: bool, rules: bool) -> _Fetched:
         """In two waves: the second needs the merge request itself."""
         client, path, repository = self._client, request_path(target), target.repository
@@ -95,12 +85,17 @@ class Reading:
             approvals = workers.start(client.get, f"{path}/approvals")
             project, viewer = workers.start(client.get, project_path(repository)), workers.start(client.user)
             request = client.get(path)
+            if request["reviewers"] != []:  # Only this list has their verdicts.
+                lists["reviewers"] = workers.start(client.rows, f"{path}/reviewers")
             settings = workers.start(read_file, client, repository, tip_of(request["target_branch"]), SETTINGS_FILE)
             checks = workers.start(self._pipelines.checks, request, project.result())
+            latest = self._looked_at_again(path, request) if rules else request
+            if must_succeed(latest, project.result()) != must_succeed(request, project.result()):
+                checks = workers.start(self._pipelines.checks, latest, project.result())
             return _Fetched(
                 checked_head=request["sha"],
-                request=self._looked_at_again(path, request) if rules else request,
-                lists={name: each.result() for name, each in lists.items()},
+                request=latest,
+                lists={"reviewers": []} | {name: each.result() for name, each in lists.items()},
                 approvals=approvals.result(),
                 project=project.result(),
                 viewer=viewer.result(),

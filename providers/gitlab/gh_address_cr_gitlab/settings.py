@@ -14,6 +14,7 @@ DOT_COM = "gitlab.com"
 TOKENS = ("GITLAB_TOKEN", "GITLAB_ACCESS_TOKEN", "OAUTH_TOKEN")
 
 _HOSTS = ("GITLAB_HOST", "GITLAB_URI", "GL_HOST", "CI_SERVER_URL")
+_OF_THE_CHOSEN_HOST = (*TOKENS, "GITLAB_API_HOST", "GITLAB_SSH_HOST", "GITLAB_SUBFOLDER")
 _FOLDERS = (
     ("HOME", ".config"),
     ("XDG_CONFIG_HOME", ""),
@@ -68,6 +69,12 @@ class Settings:
             return stored, "glab's login"
         # glab lists gitlab.com whether or not it is in use.
         return variables[0] if variables and not self._chosen and server.host != DOT_COM else ("", "")
+
+    def choosing(self, address: str) -> dict[str, str]:
+        """The environment with another default host. What was set for one host does not pass to the other."""
+        is_another = self._chosen and _split(self._chosen)[1] != _split(address)[1]
+        kept = {name: value for name, value in self._env.items() if not (is_another and name in _OF_THE_CHOSEN_HOST)}
+        return kept | {"GITLAB_HOST": address}
 
     @property
     def _chosen_names(self) -> tuple[str, ...]:

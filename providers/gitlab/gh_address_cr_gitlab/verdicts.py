@@ -25,6 +25,7 @@ class Verdicts:
         """Oldest first. *is_blocked* says that GitLab holds the merge for a request for changes."""
         states = {login(row["user"]): row["state"] for row in reviewers}
         approvers = {login(row["user"]) for row in approvals["approved_by"]}
+        approvers -= {author for author, state in states.items() if state == "requested_changes"}
         found: list[Review] = []
         for author in dict.fromkeys([*states, *(note.author for note in self._notes)]):
             # A reviewer's state moves on when they start a draft, or are asked again. Their request stands.

@@ -17,12 +17,11 @@ from gh_address_cr.api import (
     place_text,
     side_by_side,
 )
-from gh_address_cr_gitlab.client import Client, lasting_path
+from gh_address_cr_gitlab.client import AT_ONCE, Client, lasting_path
 from gh_address_cr_gitlab.failures import CAUSES
 
 type Payload = Mapping[str, Any]
 
-_AT_ONCE = 6
 _OF_ONE_NOTE = (FailureKind.REFUSED, FailureKind.NOT_FOUND, FailureKind.TOO_LARGE)  # Other notes may still get through.
 _ANY_REFUSAL = (*_OF_ONE_NOTE, FailureKind.NO_PERMISSION)
 _TO_RESOLVE = (
@@ -52,7 +51,7 @@ class Sending:
             payloads = [write.payload for write in group]
             # New discussions are shown in the order of their making, and so are two replies in one thread.
             is_unordered = len({payload.get("thread_id") for payload in payloads}) == len(payloads)
-            for receipts in side_by_side(senders[kind], payloads, at_once=_AT_ONCE if is_unordered else 1):
+            for receipts in side_by_side(senders[kind], payloads, at_once=AT_ONCE if is_unordered else 1):
                 yield from receipts
 
     def _thread(self, payload: Payload) -> list[Receipt]:
