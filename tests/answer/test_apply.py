@@ -72,3 +72,16 @@ def test_a_commit_that_cannot_be_made_leaves_the_work_tree_as_it_was(user):
     user.run("apply", "F1", "--commit").fails(5, "CHECKOUT_NOT_CLEAN")
     user.run("apply", "F1").ok()
     assert (user.cwd / FILE).read_text().splitlines()[1::59] == ["fixed", "unrelated()"]
+
+
+def test_a_renamed_file_is_followed_and_the_command_offered_after_overlaps_works(user):
+    suggest(user.pull, 9, "wide\n", start_line=1)
+    suggest(user.pull, 3, "inside\n")
+    suggest(user.pull, 6, "also inside\n")
+    user.run("address")
+    user.pull.push({FILE: None, "lib/é new.py": "import os\n" + source()})
+    refused = user.run("apply", "--all").fails(2, "SUGGESTION_NOT_APPLIED").json
+    assert "T2 overlaps T1. T3 overlaps T1." in refused["next_action"]
+    [row] = user.shell(refused["remediation"]["command"] + " --commit").ok().json["items"]
+    assert row["path"] == "lib/é new.py" and user.pull.repo.git("status", "--porcelain") == ""
+    assert (user.cwd / row["path"]).read_text().startswith("import os\nwide\nvalue_10 ")

@@ -1,9 +1,8 @@
 """Writes reviewers' suggestions into the work tree, all or none."""
 
 import codecs
-import itertools
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,6 +23,7 @@ from gh_address_cr.support.text import excerpt
 @attrs.frozen
 class Edit:
     item: Item
+    path: str  # In the work tree, where the item's file may have been renamed.
     suggested: Suggested
     span: range | None  # The lines of the work tree that it replaces, from 0. None if it is there already.
 
@@ -54,7 +54,7 @@ def apply(session: Session, items: Sequence[str] = (), *, everything: bool = Fal
     by_path: dict[str, list[Edit]] = defaultdict(list)
     for edit in edits:
         if edit.span is not None:
-            by_path[edit.item.path].append(edit)
+            by_path[edit.path].append(edit)
     if commit and by_path:
         _check_clean(checkout, list(by_path))
     written = {}
@@ -78,26 +78,38 @@ def _plan(
     head, source = view.snapshot.change.head, session.source(view.snapshot)
     paths = sorted({item.path for item in items if item.path})
     files_at = cache(lambda commit: source.read(commit, paths))
+    renames_since = cache(checkout.renames)
     originals: dict[str, bytes] = {}
     edits, problems = [], {}
     for item in items:
         try:
             suggested = _the_one(item, head)
-            if item.path not in originals:
-                originals[item.path] = _read(checkout.root, item.path)
-            seen = files_at(suggested.commit or head).get(item.path)
-            edits.append(Edit(item, suggested, _span(item, suggested, seen, originals[item.path])))
+            commit, path = suggested.commit or head, item.path
+            if not (checkout.root / path).exists(follow_symlinks=False):
+                path = renames_since(commit).get(path, path)
+            if path not in originals:
+                originals[path] = _read(checkout.root, path)
+            span = _span(item, suggested, files_at(commit).get(item.path), originals[path])
+            edits.append(Edit(item, path, suggested, span))
         except _Unfit as why:
             problems[item.name] = f"{item.name} {why}."
-    placed = sorted((edit.item.path, edit.span.start, edit.span.stop, edit.item.name) for edit in edits if edit.span)
-    for (path, _, stop, name), (other_path, start, _, other) in itertools.pairwise(placed):
-        if path == other_path and start < stop:
-            problems[other] = f"{other} overlaps {name}."
+    problems |= {name: f"{name} overlaps {above}." for name, above in _overlaps(edits)}
     if problems:
         rest = [edit.item.name for edit in edits if edit.item.name not in problems]
         again = command(view.target, "apply", *rest) if rest else None
         raise _refusal(" ".join(problems.values()), "Make those changes by hand.", again)
     return edits, originals
+
+
+def _overlaps(edits: Sequence[Edit]) -> Iterator[tuple[str, str]]:
+    """The name of each item that overlaps one above it, with that one's. Those not named first fit together."""
+    placed = sorted((edit.path, edit.span.start, edit.span.stop, edit.item.name) for edit in edits if edit.span)
+    above_path, above_stop, above = "", 0, ""
+    for path, start, stop, name in placed:
+        if path == above_path and start < above_stop:
+            yield name, above
+        else:
+            above_path, above_stop, above = path, stop, name
 
 
 def _the_one(item: Item, head: str) -> Suggested:

@@ -50,7 +50,7 @@ def render_applied(applied: Applied) -> Shown:
 
 def _row(edit: Edit, applied: Applied) -> AppliedRow:
     item = edit.item
-    row = AppliedRow(item_id=item.id, alias=item.alias, path=item.path, written=edit.span is not None)
+    row = AppliedRow(item_id=item.id, alias=item.alias, path=edit.path, written=edit.span is not None)
     if not item.alias or not set(item.coverage) <= set(applied.view.state.shown.get(item.id, ())):
         # Nobody has been shown this code, and it is about to be run.
         row["untrusted"], row["unlisted_text"] = True, b"\n".join(edit.suggested.lines).decode()

@@ -118,6 +118,12 @@ class Checkout:
         listed = self.query("diff", "--name-only", "--no-renames", "-z", "--end-of-options", *commits, "--")
         return None if listed is None else _paths(listed)
 
+    def renames(self, commit: str) -> dict[str, str]:
+        """The work tree's names for the files that had others in *commit*. Empty if git lacks that."""
+        listed = self.query("diff", "--name-status", "-M", "--diff-filter=R", "-z", "--end-of-options", commit, "--")
+        fields = (listed or "").split("\0")
+        return dict(zip(fields[1::3], fields[2::3], strict=True))
+
     def tracked(self) -> set[str]:
         return _paths(self.text("ls-files", "-z"))
 
