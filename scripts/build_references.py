@@ -1,4 +1,4 @@
-"""Writes the JSON Schemas and docs/commands.md from the code. With --check, it only says which are out of date."""
+"""Writes the JSON Schemas, docs/commands.md and docs/api.md from the code. --check only says which are out of date."""
 
 import inspect
 import json
@@ -25,6 +25,7 @@ from typing import (
 
 import attrs
 import click
+from api_reference import api_page
 
 from gh_address_cr import PROGRAM
 from gh_address_cr.agents import formats, runtime
@@ -220,6 +221,7 @@ def command_page():
 def main():
     files = {SCHEMAS / f"{name}.json": schema_file(name, kind) for name, kind in FORMATS.items()}
     files[ROOT / "docs/commands.md"] = command_page()
+    files[ROOT / "docs/api.md"] = api_page()
     stale = [path for path, text in files.items() if not path.exists() or path.read_text(encoding="utf-8") != text]
     stale += (path for path in SCHEMAS.glob("*.json") if path not in files)
     if stale and "--check" in sys.argv:

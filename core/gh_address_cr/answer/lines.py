@@ -19,6 +19,7 @@ _FORM = f"Write `T1,T2 fix: What changed.`, and indent further lines. The words 
 
 
 def parse_answers(text: str) -> list[Proposal]:
+    """Read the lines of `answer` with no session. The failure names every line that cannot be read."""
     proposals, faults = read_answers(text)
     if faults:
         raise together(faults)

@@ -28,6 +28,7 @@ class Run:
     timeout: float = RUN_SECONDS
 
     def or_default(self, snapshot: Snapshot) -> Run:
+        """This run, with the repository's `run` command if it has none of its own."""
         default = snapshot.settings.run
         return attrs.evolve(self, commands=(default,)) if default and not self.commands else self
 

@@ -81,6 +81,7 @@ class Invocation:
         connect_early(self.app, [self.pr] if self.pr else words, self.provider)
 
     def find(self, words: Sequence[str]) -> Target:
+        """The target that *words* or `--pr` name, or else this branch's."""
         self._is_in_the_loop = True
         if words and self.pr:
             raise click.UsageError("Name the target once: either with --pr or without.")
@@ -139,6 +140,7 @@ class Invocation:
         self.write(for_person(safe, colour=has_colour) if self.stdout.isatty() else safe)
 
     def say(self, text: str) -> None:
+        """Print a line, with secrets masked and control characters spelt out."""
         self.write(visible(redact(text, shaped=False)))
 
     def write(self, text: str) -> None:
@@ -149,17 +151,21 @@ class Invocation:
             self.lost_output = error
 
     def warn(self, text: str) -> None:
+        """Print a line on stderr, as safely as `say` does."""
         with suppress(OSError):
             click.echo(visible(redact(text)), self.stderr)
 
     def progress(self, text: str) -> None:
+        """Print a line on stderr, only if that is a terminal."""
         if self.stderr.isatty():
             self.warn(text)
 
     def fail(self, failure: Failure) -> int:
+        """Print a failure, and return its exit code."""
         return self.show(render_failure(failure, self.target, self.failure_status, in_loop=self._is_in_the_loop))
 
 
+# Gives a command the `Invocation` as its first argument.
 pass_invocation = click.make_pass_decorator(Invocation, ensure=True)
 
 
@@ -171,9 +177,11 @@ class LazyGroup(click.Group):
         self.places = dict(places)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """The names, in the order in which they were given."""
         return list(self.places)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import a command. One that cannot be imported says why when it is run."""
         place = self.places.get(cmd_name)
         if isinstance(place, CommandEntry):
             place = place.place
@@ -190,6 +198,7 @@ class LazyGroup(click.Group):
         return _summary(command) if command and not command.hidden else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Write the commands' rows in the help."""
         rows = [(name, text) for name in self.list_commands(ctx) if (text := self.summary(ctx, name)) is not None]
         with formatter.section("Commands"):
             formatter.write_dl(rows)
@@ -197,6 +206,7 @@ class LazyGroup(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Find the command, and note its name in the invocation."""
         name, command, rest = super().resolve_command(ctx, args)
         ctx.ensure_object(Invocation).words += [name] if name else []
         if command:
@@ -204,6 +214,7 @@ class LazyGroup(click.Group):
         return name, command, rest
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """Parse as click does, with `--help` printing through the invocation."""
         _take_over_help(self, ctx)
         return super().parse_args(ctx, args)
 

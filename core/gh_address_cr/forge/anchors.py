@@ -6,6 +6,8 @@ from gh_address_cr.model.forge import Diff
 
 
 class Anchors:
+    """Where in a diff a forge lets an inline comment stand."""
+
     def __init__(self, diff: Diff) -> None:
         self._patches = {file.path: file.patch or "" for file in diff.files}
         self._hunks = {path: [new for _, new in hunks(patch)] for path, patch in self._patches.items()}

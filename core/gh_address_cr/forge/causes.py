@@ -40,6 +40,7 @@ class Cause:
         return {}
 
     def describes(self, failure: Failure) -> bool:
+        """Whether *failure* is of this cause's kind."""
         return failure.kind is self.kind
 
 
@@ -57,6 +58,7 @@ class Causes(NamedTuple):
     incomplete: Cause  # An answer that is not what the API describes.
 
     def of_status(self, status: int) -> Cause:
+        """The cause that an HTTP error status stands for."""
         if status == 413:
             return attrs.evolve(self.refused, kind=FailureKind.TOO_LARGE)
         if status == 410:

@@ -31,6 +31,7 @@ class Cursors:
         self._seen: set[str] = set()
 
     def advance(self, cursor: str) -> str:
+        """Return *cursor*, or fail if it was seen before or the list has too many pages."""
         if cursor in self._seen or len(self._seen) >= MOST_PAGES:
             why = "does not advance" if cursor in self._seen else f"has over {MOST_PAGES:,} pages"
             raise self._site.failure(self._site.causes.incomplete, f"A list of {self._site.host} {why}.")
@@ -83,9 +84,11 @@ class HttpClient:
         return response.next_link
 
     def failure(self, cause: Cause, message: str, remedy: str = "") -> Failure:
+        """A failure of this forge, to raise."""
         return self.site.failure(cause, message, remedy)
 
     def token(self) -> str:
+        """The `secret`, checked and from now on kept out of all output."""
         keep_secret(token := self.secret())
         if not (token.isascii() and token.isprintable()):
             message = f"The token for {self.site.host} holds characters that no token has."

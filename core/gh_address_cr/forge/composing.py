@@ -27,6 +27,7 @@ class Composer:
     most_inline = sys.maxsize
 
     def size(self, text: str) -> int:
+        """The length of *text*, as the forge counts it."""
         return len(text)
 
     def inert(self, text: str) -> str:
@@ -73,6 +74,7 @@ class Composer:
         return self.signed(reply.marker, self.style.own_words(reply.text))
 
     def fits(self, text: str) -> bool:
+        """Whether *text* is short enough for one comment."""
         return self.size(text) <= self.body_limit
 
     def pack(self, blocks: Iterable[str]) -> list[str]:
@@ -88,6 +90,7 @@ class Composer:
         return [self.style.separator.join(body) for body in bodies]
 
     def signed(self, marker: Marker, text: str) -> str:
+        """*text* with its marker, ready to post."""
         # Before, since it may join the halves of a forged marker. After, since signing trims the text.
         return self.inert(marker.sign(self.inert(text), hidden=self.style.hides_markers))
 

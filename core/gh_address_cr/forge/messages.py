@@ -30,6 +30,8 @@ def one_reading() -> Iterator[None]:
 
 
 class Request(NamedTuple):
+    """One HTTP request to a forge."""
+
     method: str
     url: str
     json: Any = None
@@ -67,6 +69,7 @@ class Response:
         return self.content.decode(errors="replace")
 
     def json(self) -> Any:
+        """The parsed body."""
         if self._document is None:
             self._document = self._parsed()
         return self._document

@@ -10,6 +10,8 @@ from gh_address_cr.forge.messages import PARALLEL_READS
 
 
 class Workers:
+    """A `with` block in which reads run side by side."""
+
     def __enter__(self) -> Self:
         self._pool = ThreadPoolExecutor(PARALLEL_READS)
         return self
@@ -18,6 +20,7 @@ class Workers:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def start[**P, T](self, read: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """Begin a read in another thread, under the caller's deadline."""
         context = copy_context()  # So that the request has this command's deadline, and counts towards its activity.
         return self._pool.submit(lambda: context.run(read, *args, **kwargs))
 

@@ -110,24 +110,31 @@ class SqliteLog:
 
 
 class SqliteStore:
+    """The default `Store`: SQLite files in the state directory."""
+
     def __init__(self, root: Path, notify: Callable[[str], None] = lambda line: None) -> None:
         self.root = root
         self._notify = notify
         self._shared = SqliteLog(root, root / "shared.sqlite")
 
     def log(self, name: str) -> SqliteLog:
+        """The ledger in the folder *name*."""
         return SqliteLog(self.root, self.root / name / "ledger.sqlite")
 
     def lock(self, name: str) -> AbstractContextManager[None]:
+        """Wait for a lock that other threads and processes respect."""
         return _locked(self.root, name, self._notify)
 
     def get(self, name: str) -> str | None:
+        """The shared text of that name, if there is one."""
         return self._use(lambda: self._shared.get(name))
 
     def put(self, name: str, text: str) -> None:
+        """Store a shared text."""
         self._use(lambda: self._shared.put(name, text))
 
     def scan(self, prefix: str) -> Mapping[str, str]:
+        """The shared texts whose names start with *prefix*."""
         return self._use(lambda: self._shared.scan(prefix))
 
     def _use[T](self, action: Callable[[], T]) -> T:

@@ -29,6 +29,8 @@ def too_new(version: int) -> Failure:
 
 
 class Record(NamedTuple):
+    """One stored event in a ledger's hash chain."""
+
     position: int  # From 1.
     body: str
     hash: str
@@ -40,13 +42,17 @@ class Log(Protocol):
     def transaction(self) -> AbstractContextManager[None]:
         """Keep other writers out, and apply all of the block's writes or none."""
 
-    def read(self, after: int) -> Iterable[Record]: ...
+    def read(self, after: int) -> Iterable[Record]:
+        """The records whose position is past *after*, in order."""
 
-    def append(self, records: Sequence[Record]) -> None: ...
+    def append(self, records: Sequence[Record]) -> None:
+        """Add records at the end."""
 
-    def get(self, name: str) -> str | None: ...
+    def get(self, name: str) -> str | None:
+        """The text of that name, if there is one."""
 
-    def put(self, name: str, text: str) -> None: ...
+    def put(self, name: str, text: str) -> None:
+        """Store a text, in place of any earlier one of that name."""
 
     def set_aside(self) -> str:
         """Keep a damaged log under another name, start an empty one, and say where the old one is."""
@@ -63,9 +69,11 @@ class Store(Protocol):
     def lock(self, name: str) -> AbstractContextManager[None]:
         """Wait for a lock that other threads and processes respect, and that a dead process does not hold."""
 
-    def get(self, name: str) -> str | None: ...
+    def get(self, name: str) -> str | None:
+        """The shared text of that name, if there is one."""
 
-    def put(self, name: str, text: str) -> None: ...
+    def put(self, name: str, text: str) -> None:
+        """Store a shared text, in place of any earlier one of that name."""
 
     def scan(self, prefix: str) -> Mapping[str, str]:
         """The shared texts whose names start with *prefix*."""

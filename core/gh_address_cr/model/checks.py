@@ -5,6 +5,8 @@ import attrs
 
 @attrs.frozen(kw_only=True)
 class Annotation:
+    """A message that a check attached to its run, often about one line."""
+
     message: str
     path: str = ""
     line: int | None = None

@@ -8,9 +8,9 @@ import attrs
 from gh_address_cr.model.markers import Marker
 from gh_address_cr.support.text import redact
 
-Verdict = Literal["approve", "needs-work", "abstain"]
+Verdict = Literal["approve", "needs-work", "abstain"]  # A reviewer's judgement of the whole change.
 Place = Literal["thread", "review", "comment", "description"]
-SEVERITIES = ("P0", "P1", "P2", "P3", "P4")
+SEVERITIES = ("P0", "P1", "P2", "P3", "P4")  # The most severe first.
 FINDING_PREFIX = "local-finding:"
 
 

@@ -11,11 +11,13 @@ from gh_address_cr.model.names import Repository as Repository
 from gh_address_cr.model.names import Target as Target
 from gh_address_cr.model.settings import Settings
 
-ChangeState = Literal["open", "closed", "merged"]
-ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]
+ChangeState = Literal["open", "closed", "merged"]  # A closed pull request is one that was not merged.
+ReviewState = Literal["commented", "approved", "changes_requested", "dismissed"]  # A review's vote.
+# How a check stands, in the same words for every forge.
 CheckState = Literal["pass", "fail", "pending", "skipped", "cancelled"]
+# The forge's word on whether a pull request can merge.
 MergeStatus = Literal["clean", "conflict", "behind", "blocked", "unknown"]
-FileStatus = Literal["added", "modified", "removed", "renamed"]
+FileStatus = Literal["added", "modified", "removed", "renamed"]  # What a diff does to a file.
 
 
 @attrs.frozen(kw_only=True)
@@ -102,6 +104,8 @@ class Reaction:
 
 @attrs.frozen(kw_only=True)
 class DraftComment:
+    """A reply in a review that has not been submitted."""
+
     id: str
     thread_id: str
     body: str
@@ -124,6 +128,8 @@ class Draft:
 
 @attrs.frozen(kw_only=True)
 class Check:
+    """One CI job or commit status on the head."""
+
     name: str
     state: CheckState
     required: bool = False
@@ -173,6 +179,8 @@ class MergeState:
 
 @attrs.frozen(kw_only=True)
 class ChangedFile:
+    """One file of a diff."""
+
     path: str
     status: FileStatus = "modified"
     additions: int = 0
@@ -195,6 +203,8 @@ class Diff:
 
 @attrs.frozen(kw_only=True)
 class Layer:
+    """One pull request of a stack."""
+
     target: Target
     position: int  # 1 is the bottom.
     state: ChangeState
@@ -239,6 +249,7 @@ class Snapshot:
     notes: tuple[str, ...] = ()  # What the user should know, such as that the diff is stale.
 
     def all_comments(self) -> tuple[Comment, ...]:
+        """Every comment, review body and reply in a thread."""
         return (*self.comments, *(r.comment for r in self.reviews), *(c for t in self.threads for c in t.comments))
 
     def public(self) -> Snapshot:

@@ -30,6 +30,8 @@ def rank(severity: str | None, priority: str | None) -> float:
 
 
 class Standing(Enum):
+    """How far an item is on its way to being settled."""
+
     OPEN = auto()  # Needs a decision.
     READY = auto()  # Decided, and not yet wholly published.
     ASKED = auto()  # Waits for the reviewer.
@@ -41,6 +43,8 @@ class Standing(Enum):
 
 @attrs.frozen(kw_only=True)
 class Item:
+    """One thing to deal with: a thread, a finding, a review, a comment, a failed check or a conflict."""
+
     id: str
     kind: ItemKind
     standing: Standing = Standing.OPEN
@@ -152,6 +156,7 @@ class Item:
         return line_names(comment.body) if (comment.by_bot or self.unaccounted) and not comment.markers else []
 
     def is_unresolved(self, snapshot: Snapshot) -> bool:
+        """Whether it has an open thread, on a forge that can resolve one."""
         return self.thread is not None and snapshot.can_resolve and not self.thread.resolved
 
     def awaits_resolving(self, snapshot: Snapshot) -> bool:

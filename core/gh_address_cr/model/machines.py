@@ -4,7 +4,7 @@ from typing import Literal
 
 import attrs
 
-BotState = Literal["working", "done", "skipped", "unknown"]
+BotState = Literal["working", "done", "skipped", "unknown"]  # How far a review bot is with the head.
 
 
 @attrs.frozen(kw_only=True)
@@ -21,6 +21,7 @@ class BotProgress:
     ask_again: str = ""  # The comment that asks it for a review.
 
     def is_called(self, name: str) -> bool:
+        """Whether *name* is this bot's name or one of its logins."""
         return name.removesuffix("[bot]") in (each.removesuffix("[bot]") for each in (self.name, *self.logins))
 
 

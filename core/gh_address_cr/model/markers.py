@@ -44,6 +44,7 @@ class Marker:
         return f"{self.key}@{self.fixed_at}"
 
     def render(self, *, hidden: bool = True) -> str:
+        """The marker as it is posted: an HTML comment if *hidden*, else in brackets."""
         fields = "".join(f" {name}={quote(value, safe='')}" for name in _FIELDS if (value := getattr(self, name)))
         text = f"{_PREFIX} {self.kind}{fields}"
         return f"<!-- {text} -->" if hidden else f"[{text}]"
@@ -68,8 +69,10 @@ def find_markers(body: str) -> tuple[Marker, ...]:
 
 
 def without_markers(body: str) -> str:
+    """*body* as its readers see it."""
     return _LINE.sub("", body).strip() if _PREFIX in body else body
 
 
 def defuse(text: str) -> str:
+    """Spoil any marker in other people's *text*, so that quoting it cannot forge one."""
     return re.sub(rf"(<!-- |\[){_PREFIX} ", rf"\1quoted {_PREFIX} ", text)

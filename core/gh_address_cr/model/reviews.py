@@ -13,6 +13,8 @@ FILTERS: tuple[Filter, ...] = get_args(Filter)
 
 @attrs.frozen(kw_only=True)
 class Delivery:
+    """What a sink did with a review."""
+
     sink: str
     posted: int = 0  # Findings that went out now.
     url: str = ""
@@ -22,6 +24,8 @@ class Delivery:
 
 @attrs.frozen(kw_only=True)
 class ReviewSettings:
+    """The options of `review`."""
+
     options: Mapping[str, Any] = attrs.Factory(dict)  # For the producers.
     sources: Mapping[str, str] = attrs.Factory(dict)  # A producer's source, where it is not its name.
     sync: bool = False
@@ -38,6 +42,8 @@ class ReviewSettings:
 
 @attrs.frozen(kw_only=True)
 class ReviewResult:
+    """What one `review` found, closed and delivered."""
+
     findings: tuple[Finding, ...]
     closed: tuple[str, ...] = ()
     closed_unchanged: int = 0  # How many of those were in files that have not changed.

@@ -50,6 +50,7 @@ def render_failure(
 
 
 def unexpected(error: Exception) -> Failure:
+    """The failure that reports a bug of ours, with secrets masked."""
     remedy = "This is a bug. Set GH_ADDRESS_CR_DEBUG=1 for a traceback, and report it with `submit-feedback`."
     return Failure("SYSTEM_ERROR", excerpt(redact(repr(error)), 500), remedy, status="FAILED")
 

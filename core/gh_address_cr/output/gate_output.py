@@ -23,6 +23,7 @@ _MOVES = {Move.OURS: "ours", Move.MACHINE: "a machine's", Move.PERSON: "a person
 
 
 def render_gate(report: GateReport) -> Shown:
+    """What `final-gate` prints."""
     run, document = report.run, gate_document(report.run, report.proof, report.efficiency)
     warnings = (
         report.host_problem and f"--host-telemetry: {report.host_problem} The verdict does not depend on it.",

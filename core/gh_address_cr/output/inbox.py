@@ -55,6 +55,7 @@ class InboxDocument(TypedDict):
 
 
 def render_inbox(inbox: Inbox) -> Shown:
+    """What `inbox` prints."""
     rows, unread = list(map(_row, inbox.results)), list(map(_unread_row, inbox.unread))
     exit_code = BLOCKED if unread else 0
     document: InboxDocument = {

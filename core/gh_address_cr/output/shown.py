@@ -23,6 +23,7 @@ class Shown(NamedTuple):
     failure: Failure | None = None
 
     def as_text(self) -> str:
+        """The text for a person, or an empty one if there is only JSON."""
         return self.text() if callable(self.text) else self.text or ""
 
     def write_files(self) -> Shown:

@@ -91,6 +91,7 @@ def render_summary(
     outcome: Outcome | None = None,
     extra: ReviewCounts | None = None,
 ) -> Shown:
+    """What `address` and the other listings print."""
     view, lean = listing.view, listing.selection.lean
     demands = Demands(checks="none") if listing.selection.ignore_checks else Demands()
     verdict = evaluate(view.items, view.snapshot, view.state, demands)

@@ -47,6 +47,7 @@ class WaitedDocument(Outcome, Lists, Rest):
 
 
 def render_wait(session: Session, waited: Waited) -> Shown:
+    """What `wait` prints."""
     view, head = waited.view, waited.view.snapshot.change.head
     status, reason_code, exit_code, words = _ENDINGS[waited.ending]
     verdict = evaluate(view.items, view.snapshot, view.state, waited.request.demands)

@@ -14,6 +14,8 @@ type Formats = Mapping[str, Format]  # An alias is evaluated late, so making a c
 
 @attrs.frozen(kw_only=True)
 class Context:
+    """What a hook is told about the place where the tool runs."""
+
     env: Mapping[str, str]
     cwd: Path
     store: Store

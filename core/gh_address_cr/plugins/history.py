@@ -31,6 +31,7 @@ class GitHistory:
         self._bases: dict[tuple[str, str], list[str] | None] = {}
 
     def read_revision(self, snapshot: Snapshot, commit: str) -> Revision | None:
+        """The pull request's own diff as it was at *commit*, or None if the checkout cannot tell."""
         key = (snapshot.change.base, snapshot.change.head)
         if key not in self._bases:
             self._bases[key] = self._base_commits(snapshot)
@@ -46,6 +47,7 @@ class GitHistory:
         return revision_of(self._checkout.diff("-U1", fork, commit, "--"), base=fork, commits=tuple(commits))
 
     def read_commits(self, snapshot: Snapshot, commits: Sequence[str]) -> Sequence[Commit]:
+        """Those commits, each with its parents and what it changed."""
         parts = _COMMIT.split(self._checkout.patches(commits, "%x01%H %P"))[1:]
         found = []
         for hashes, diff in zip(parts[::2], parts[1::2], strict=True):

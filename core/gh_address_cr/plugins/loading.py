@@ -19,6 +19,8 @@ class Plugin(NamedTuple):
 
 
 class Plugins:
+    """The plugins that were loaded, and those that could not be."""
+
     def __init__(self, warn: Callable[[str], None] = lambda line: None, extra: Mapping[str, object] = {}) -> None:
         """*extra* are plugins that are not installed, by name. Theirs come before the installed ones' objects."""
         self.found: list[Plugin] = []

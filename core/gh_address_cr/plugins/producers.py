@@ -14,12 +14,16 @@ lazy from gh_address_cr.model.findings import Posting, Reading, Report
 
 @attrs.frozen(kw_only=True)
 class EarlierFinding:
+    """A finding from one of this producer's earlier runs, and what became of it."""
+
     finding: Finding
     outcome: str  # "open", or the word that it was decided with.
 
 
 @attrs.frozen(kw_only=True)
 class ReviewRequest:
+    """What a producer is given to review."""
+
     source: Source  # Its `snapshot` and `diff` ask the forge on first use.
     root: Path  # The checkout's root, else the working directory.
     workspace: Path  # The pull request's folder in the state directory, kept between runs.
@@ -37,7 +41,8 @@ class Producer(Protocol):
 
     name: str
 
-    def produce(self, request: ReviewRequest) -> Report: ...
+    def produce(self, request: ReviewRequest) -> Report:
+        """Review the change. It runs in a thread, beside other producers."""
 
 
 @runtime_checkable
@@ -46,7 +51,8 @@ class TakesOptions(Protocol):
 
     default_sink: str | None
 
-    def options(self) -> Sequence[click.Option]: ...
+    def options(self) -> Sequence[click.Option]:
+        """The flags to add to `review`."""
 
     def is_selected(self, options: Mapping[str, Any]) -> bool:
         """Whether these values ask for the producer, although `--producer` does not name it."""

@@ -32,6 +32,8 @@ class Provider(Protocol):
 
 @runtime_checkable
 class ListsChanges(Protocol):
+    """A provider that lists open pull requests, for commands with no target and for `watch`."""
+
     def repository(self, name: str | Checkout) -> Repository | None:
         """The repository that a name, a URL or a checkout stands for, or None if it is another forge's.
 
@@ -44,6 +46,8 @@ class ListsChanges(Protocol):
 
 @runtime_checkable
 class ConnectsEarly(Protocol):
+    """A provider that opens its connection while the command still loads."""
+
     def connect(self, repository: Repository) -> None:
         """A read is about to follow: begin to open its connection, with `Site.connect`. Send no request."""
 
@@ -64,24 +68,32 @@ class ReadsSource(Protocol):
 
 @runtime_checkable
 class ReadsStacks(Protocol):
+    """A provider that reads several layers of a stack in one pass."""
+
     def read_layers(self, targets: Sequence[Target]) -> Sequence[Snapshot]:
         """Read several layers of one stack in one pass, with their rules."""
 
 
 @runtime_checkable
 class Diagnoses(Protocol):
+    """A provider that adds checks to `doctor`."""
+
     def diagnose(self, repository: Repository | None) -> Iterable[tuple[str, str | Failure]]:
         """Named checks for `doctor`: what was found, or what is wrong. Yield none if the forge is not in use."""
 
 
 @runtime_checkable
 class ReadsSettings(Protocol):
+    """A provider that serves the default branch's settings file, for `doctor`."""
+
     def default_settings_file(self, repository: Repository) -> bytes | None:
         """`SETTINGS_FILE` on the default branch, for `doctor`. A pull request's comes with its snapshot."""
 
 
 @runtime_checkable
 class FilesIssues(Protocol):
+    """A provider that can file the report of `submit-feedback`."""
+
     def find_issues(self, repository: Repository, text: str) -> Sequence[tuple[str, str, str | None]]:
         """The number, URL and closing time of each issue whose body holds *text*."""
 
@@ -91,6 +103,8 @@ class FilesIssues(Protocol):
 
 @runtime_checkable
 class ListsOwnIssues(Protocol):
+    """A provider that lists the issues that we filed, so that `track` files each only once."""
+
     def own_issues(self, snapshot: Snapshot) -> Iterable[Comment]:
         """The description of each issue, open or closed, that our login has opened since the pull request was opened.
 

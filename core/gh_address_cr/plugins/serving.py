@@ -39,6 +39,8 @@ class Link:
 
 @attrs.frozen(kw_only=True)
 class Issue:
+    """An issue on a forge, as a task reads it."""
+
     title: str
     posts: tuple[Comment, ...]  # Its description, then its comments.
     revision: str  # The repository's default branch, as `ReadsSource.export` takes it.
@@ -57,18 +59,24 @@ class Credentials:
 
 @runtime_checkable
 class Polls(Protocol):
+    """A provider that tells the service cheaply which pull requests have changed."""
+
     def poll(self, repository: Repository, cursor: str) -> tuple[Sequence[OpenChange], str]:
         """Every open pull request, and the *cursor* for the next poll. The first is empty."""
 
 
 @runtime_checkable
 class KnowsMembers(Protocol):
+    """A provider that knows who may give the service commands."""
+
     def may_command(self, repository: Repository, login: str) -> bool:
         """Whether this person may give `/review` and `/bot`. Raise if the forge cannot be asked."""
 
 
 @runtime_checkable
 class KnowsViewer(Protocol):
+    """A provider that can say whose login it uses, without reading a pull request."""
+
     def viewer(self, repository: Repository) -> str | None:
         """Our own login, without reading a pull request."""
 
@@ -83,6 +91,8 @@ class FindsDestinations(Protocol):
 
 @runtime_checkable
 class ReadsIssues(Protocol):
+    """A provider that reads issues, so that tasks can triage them."""
+
     def link(self, text: str) -> Link | None:
         """The issue or pull request whose URL *text* starts with. Send no request."""
 
@@ -92,18 +102,24 @@ class ReadsIssues(Protocol):
 
 @runtime_checkable
 class ShowsDiffs(Protocol):
+    """A provider that has a page for a pull request's diff, to which the dashboard links."""
+
     def diff_url(self, target: Target) -> str:
         """The page on which people read the change. Send no request."""
 
 
 @runtime_checkable
 class ListsRepositories(Protocol):
+    """A provider that suggests repositories for the dashboard's settings."""
+
     def repository_names(self) -> Iterable[str]:
         """Those that our credentials can see, as `ListsChanges.repository` takes them."""
 
 
 @runtime_checkable
 class TakesCredentials(Protocol):
+    """A provider that the service can give a host and a token of its own."""
+
     def acting_as(self, credentials: Credentials) -> Provider:
         """A provider like this one that uses *credentials*. Where they hold no secret, it keeps the user's login."""
 

@@ -25,12 +25,18 @@ class Sink(Protocol):
 
 @runtime_checkable
 class SendsReplies(Protocol):
-    def plan_replies(self, batch: Replies) -> Sequence[Write]: ...
+    """A sink that can publish answers."""
+
+    def plan_replies(self, batch: Replies) -> Sequence[Write]:
+        """The writes that post the replies and then resolve the threads. Do no I/O here."""
 
 
 @runtime_checkable
 class SendsReviews(Protocol):
-    def plan_review(self, review: OutgoingReview) -> Sequence[Write]: ...
+    """A sink that can deliver findings."""
+
+    def plan_review(self, review: OutgoingReview) -> Sequence[Write]:
+        """The writes that post the review. Do no I/O here."""
 
 
 @runtime_checkable
@@ -43,12 +49,16 @@ class SendsIssues(Protocol):
 
 @runtime_checkable
 class RequestsReviews(Protocol):
+    """A sink that can ask people to review again."""
+
     def plan_review_requests(self, logins: Sequence[str], snapshot: Snapshot) -> Sequence[Write]:
         """Ask each again, and remove nobody's request. Each ends in a `requested` or a `refused` receipt."""
 
 
 @runtime_checkable
 class JoinsPlans(Protocol):
+    """A sink that can send a review and replies together."""
+
     def join(self, review: Sequence[Write], replies: Sequence[Write]) -> Sequence[Write]:
         """One plan for a review and the replies that close fixed findings, so that readers are notified once."""
 

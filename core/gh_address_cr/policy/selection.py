@@ -39,6 +39,7 @@ class Selection:
         return self.limit is None and not self.is_whole
 
     def admits(self, item: Item, state: State) -> bool:
+        """Whether *item* passes the filters `new`, `authors` and `paths`."""
         return (
             (not self.new or is_new(item, state))
             and (not self.authors or not _logins(self.authors).isdisjoint(_writers(item)))

@@ -20,6 +20,8 @@ _FIRST_PAUSE, _LONGEST_PAUSE, _GROWTH = 2, 30, 1.5
 
 
 class Ending(Enum):
+    """Why a wait returned."""
+
     OURS = auto()
     CLEAR = auto()  # Nothing that was waited for is left.
     MERGED = auto()
@@ -28,6 +30,8 @@ class Ending(Enum):
 
 @attrs.frozen(kw_only=True)
 class WaitRequest:
+    """The options of `wait`."""
+
     for_people: bool = False
     ignore_checks: bool = False
     timeout: float = TIMEOUT_SECONDS

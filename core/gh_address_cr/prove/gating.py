@@ -20,6 +20,8 @@ LayerFault = Literal["closed", "draft", "queued", "blocked"]
 
 @attrs.frozen
 class Proof:
+    """The audit summary that a run of the gate wrote."""
+
     path: Path
     sha256: str
     efficiency_path: Path
@@ -27,6 +29,8 @@ class Proof:
 
 @attrs.frozen
 class GateResult:
+    """The gate's verdict on one pull request, with the read that it rests on."""
+
     session: Session
     view: View
     verdict: GateVerdict
@@ -45,6 +49,8 @@ class GateResult:
 
 @attrs.frozen
 class LayerResult:
+    """The verdict on one layer of a stack."""
+
     position: int
     gate: GateResult
     fault: LayerFault | None

@@ -19,6 +19,8 @@ _ORDER = (*Move, None)
 
 @attrs.frozen(kw_only=True)
 class Inbox:
+    """Your open pull requests, each judged as the gate would."""
+
     hosts: tuple[str, ...]
     results: tuple[GateResult, ...]  # Our moves first, then machines' and people's. Within each, the latest.
     unread: tuple[Unread, ...]

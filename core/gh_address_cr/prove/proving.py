@@ -18,6 +18,8 @@ lazy from gh_address_cr.prove.thread_rows import read_threads
 
 @attrs.frozen(kw_only=True)
 class GateRequest:
+    """The options of `final-gate`."""
+
     demands: Demands = attrs.Factory(Demands)
     stack: bool = False
     snapshot: str | None = None  # A file to take the threads from. The result is then no proof.
@@ -33,6 +35,8 @@ class GateRequest:
 
 @attrs.frozen(kw_only=True)
 class GateReport:
+    """All that one run of `final-gate` found and wrote."""
+
     run: GateRun
     proof: Proof
     efficiency: Efficiency

@@ -37,6 +37,8 @@ class Claim:
 
 @attrs.frozen(kw_only=True)
 class Verification:
+    """Whether a proof still holds, and if not, why."""
+
     target: Target
     claim: Claim
     doubt: str | None  # Why it never was a proof.
@@ -48,6 +50,7 @@ class Verification:
 
 
 def read_claim(file: str) -> Claim:
+    """Read what an audit summary claims, for `verify`."""
     text = read_text(file, _INVALID).replace("\r\n", "\n")
     fields = dict(re.findall(r"^- (\w+): (.*)$", text, re.M))
     remedy = "Give the file that `final-gate` names as its audit summary, unedited."

@@ -35,6 +35,8 @@ _NAP_SECONDS = 0.2
 
 @attrs.frozen(kw_only=True)
 class Waited:
+    """How a wait ended, and what came meanwhile."""
+
     request: WaitRequest
     ending: Ending
     listing: Listing  # What is new, as of the last look that succeeded.

@@ -56,12 +56,15 @@ class App:
         return Readers(reader for _, offered in self.plugins.call("readers") for reader in offered.values())
 
     def provider(self, name: str) -> Provider:
+        """The provider of that name, or a failure that lists the known ones."""
         return self._named("provider", self.providers, name)
 
     def sink(self, name: str) -> Sink:
+        """The sink of that name, or a failure that lists the known ones."""
         return self._named("sink", self.sinks, name)
 
     def producer(self, name: str) -> Producer:
+        """The producer of that name, or a failure that lists the known ones."""
         return self._named("producer", self.producers, name)
 
     def offers(self) -> dict[str, dict[str, list[str]]]:

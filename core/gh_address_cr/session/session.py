@@ -131,6 +131,7 @@ class Session:
         return View(view.snapshot, state, tuple(named), view.folded)
 
     def source(self, snapshot: Snapshot | None = None) -> Source:
+        """The pull request's diff and code, as of *snapshot* or else of a new read."""
         read = (lambda: snapshot) if snapshot else (lambda: self.read().snapshot)
         return Source(self.target, self.provider, self.app.context.checkout, read)
 

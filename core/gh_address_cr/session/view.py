@@ -50,6 +50,7 @@ class View:
         raise failure.but(command=listing)
 
     def item(self, name: str) -> Item:
+        """The item with that alias or id, or a failure."""
         if found := self.by_id.get(self.id_of(name)):
             return found
         raise Failure(

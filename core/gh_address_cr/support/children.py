@@ -34,6 +34,7 @@ def cancelled_when(is_cancelled: Callable[[], bool]) -> Iterator[None]:
 
 
 def stop_if_cancelled() -> None:
+    """Raise a failure if an enclosing `cancelled_when` says to stop."""
     if any(is_cancelled() for is_cancelled in _cancellers.get()):
         raise Failure("CANCELLED", "The command was cancelled.", kind=FailureKind.CANCELLED)
 

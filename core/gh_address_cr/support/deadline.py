@@ -43,4 +43,5 @@ class Tries:
         return True
 
     def start_over(self) -> None:
+        """Allow all the tries again, as after progress."""
         self._made = 0

@@ -102,10 +102,12 @@ class UnknownOutcome(Failure):
 
 
 def bad_input(code: str, message: str, remedy: str = "") -> Failure:
+    """A failure with exit code 2, for input that the user can correct."""
     return Failure(code, message, remedy, kind=FailureKind.BAD_INPUT, exit_code=BAD_INPUT, waiting_on="input")
 
 
 def missing_extra(extra: str) -> Failure:
+    """The failure for an optional part that is not installed."""
     return Failure(
         "MISSING_EXTRA",
         f"This needs the `{extra}` extra.",

@@ -8,6 +8,8 @@ lazy from markdown_it import MarkdownIt
 
 
 class CodeBlock(NamedTuple):
+    """A fenced block of Markdown."""
+
     info: str  # What follows the opening fence, such as "python" or "suggestion:-1+0".
     code: str  # Each line ends with "\n", and has lost the indentation and `>` of its containers.
     lines: range  # Indexes into `markdown_lines(text)`, fences included.

@@ -16,6 +16,7 @@ STATE_VARIABLE = "GH_ADDRESS_CR_STATE_DIR"
 
 
 def state_root(env: Mapping[str, str]) -> Path:
+    """The state directory: the one that *env* names, or else the user's own."""
     if named := env.get(STATE_VARIABLE):
         return Path(named).expanduser().absolute()
     return platformdirs.user_state_path(PROGRAM, appauthor=False)

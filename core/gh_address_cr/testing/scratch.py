@@ -35,6 +35,7 @@ class Sandbox:
         self.git("switch", "--create", "change")
 
     def git(self, *args: str) -> str:
+        """Run git in the repository, and return what it prints."""
         argv = ["git", "-c", "user.name=author", "-c", "user.email=author@example.test", *args]
         done = subprocess.run(argv, cwd=self.root, env=self.env, check=True, capture_output=True, encoding="utf-8")
         return done.stdout.strip()
@@ -58,6 +59,7 @@ class Sandbox:
             self._plugins[f"offered-{len(self._plugins)}"] = SimpleNamespace(**{f"gh_address_cr_{hook}": answer})
 
     def app(self) -> App:
+        """An `App` in this repository, with the plugins that were offered."""
         return App(env=self.env, cwd=self.root, plugins=Plugins(extra=self._plugins))
 
     def session(self, *, dry: bool = False) -> Session:
@@ -80,6 +82,7 @@ class Sandbox:
 
 @pytest.fixture
 def sandbox(tmp_path: Path) -> Sandbox:
+    """The fixture: a new `Sandbox` for each test."""
     return Sandbox(tmp_path)
 
 
