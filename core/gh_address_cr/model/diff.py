@@ -1,6 +1,5 @@
 """Reads git's unified diffs."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -8,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from gh_address_cr.model.forge import ChangedFile, FileStatus
 
-_HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@", re.M)
+_HUNK = re.compile(r"^@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@", re.M)
+_ESCAPE = re.compile(rb'\\(?:[0-3][0-7]{2}|u00[0-7][0-9a-f]|[abfnrtv"\\])')
 _RUN = re.compile(r"\n[-+].*(?:\n[-+\\].*)*")
 
 
@@ -79,7 +79,7 @@ def changed_file(section: str) -> ChangedFile:
         status = "added"
     return ChangedFile(
         path=unquote_path(path) if path else _unmoved_path(header),
-        old_path=unquote_path(fields["rename from"]) if status == "renamed" else None,
+        old_path=unquote_path(fields["rename from"]) if "rename from" in fields else None,
         status=status,
         additions=patch.count("\n+"),
         deletions=patch.count("\n-"),
@@ -93,10 +93,12 @@ def unified_diff(files: Iterable[ChangedFile]) -> str:
 
 
 def unquote_path(path: str) -> str:
-    """Undo git's C-style quoting."""
+    """Undo git's C-style quoting. A backslash that starts no escape stays."""
     if not path.startswith('"'):
         return path
-    return codecs.decode(path[1:-1].encode(), "unicode_escape").encode("latin-1").decode(errors="replace")
+    quoted = path[1:-1].encode(errors="replace")
+    raw = _ESCAPE.sub(lambda escape: escape[0].decode("unicode_escape").encode("latin-1"), quoted)
+    return raw.decode(errors="replace")
 
 
 def _unmoved_path(header: str) -> str:
