@@ -85,11 +85,11 @@ def is_sendable(item: Item, snapshot: Snapshot) -> bool:
 def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     target = snapshot.change.target
     reasons = [item.traits.reason]
-    listing = command(target, "address", "--new --human")
     if item.standing is Standing.FAILING:
         return Blocker(tuple(reasons), item.problem, item.command, item, item.check)
     if item.standing is Standing.UNREAD:
-        return Blocker((Reason.UNREAD_FEEDBACK,), "has words from a person that no listing has shown", listing, item)
+        problem = "has words from a person that no listing has shown"
+        return Blocker((Reason.UNREAD_FEEDBACK,), problem, _list_new(snapshot), item)
     if item.thread and not item.thread.resolved:
         reasons.insert(0, Reason.UNRESOLVED_THREAD)
     if is_sendable(item, snapshot):
@@ -109,7 +109,12 @@ def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
     # An answer covers only what a listing has shown.
     unlisted = (item.alias or item.unseen or item.reopened) and state.shown.get(item.id, ()) != item.coverage
     move = Move.PERSON if item.standing is Standing.ASKED else Move.OURS
-    return Blocker(tuple(reasons), problem, listing if unlisted else answer_command(snapshot, [item]), item, move=move)
+    remedy = _list_new(snapshot) if unlisted else answer_command(snapshot, [item])
+    return Blocker(tuple(reasons), problem, remedy, item, move=move)
+
+
+def _list_new(snapshot: Snapshot) -> str:
+    return command(snapshot.change.target, "address", "--new --human")
 
 
 def _evidence(items: Sequence[Item], snapshot: Snapshot, state: State, demands: Demands) -> Iterator[Blocker]:

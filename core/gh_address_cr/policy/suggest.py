@@ -19,7 +19,7 @@ def command(target: Target | None, name: str, *rest: str) -> str:
 
 
 def answer_command(snapshot: Snapshot, items: Sequence[Item]) -> str:
-    lines = (f"-m {shlex.quote(f'{item.name} fix: <what changed>')}" for item in items)
+    lines = [f"-m {shlex.quote(f'{item.name} fix: <what changed>')}" for item in items]
     return command(snapshot.change.target, "answer", *lines, *run_flag(snapshot.settings))
 
 

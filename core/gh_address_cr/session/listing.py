@@ -78,7 +78,7 @@ def list_from(
         view = explained(session, view, page, more=bool(selection.items))
         page = [view.by_id[item.id] for item in page]
     if page and not selection.is_whole:
-        room = max(room - _SPARE_BYTES - ruler.frame(Listing(view=view, selection=selection)), _LEAST_ROOM)
+        room = max(room - _SPARE_BYTES - ruler.frame(_blank(view, selection, page)), _LEAST_ROOM)
     if selection.is_bounded:
         page = _fitting(view, page, ruler, room)
 
@@ -97,6 +97,13 @@ def list_from(
         shortened=tuple(short),
         passed_over=unsettled,
     )
+
+
+def _blank(view: View, selection: Selection, page: Sequence[Item]) -> Listing:
+    """A listing with only its frame. Findings that are not on the page add no more to that than a count's digits."""
+    wanted = {item.id for item in page}
+    items = tuple(item for item in view.items if not item.finding or item.id in wanted)
+    return Listing(view=attrs.evolve(view, items=items), selection=selection)
 
 
 def _unsettled(view: View, selection: Selection) -> list[Item]:

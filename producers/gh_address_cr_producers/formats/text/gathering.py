@@ -26,6 +26,7 @@ class Gathering:
         self.unreported = 0  # Corrected or repeated. A tool's own count includes them.
         self.others: list[int] = []  # The rows that belong to no finding.
         self._log, self._joins_notes = log, joins_notes
+        self._has_underlines = "^" in log.text or "~" in log.text
         self._known: set[object] = set()  # Filled only when a repeat is possible.
         self._known_count = 0
         self._in_recap = False
@@ -42,7 +43,7 @@ class Gathering:
         if not rows[index]:
             self._wrapped = None
             return True
-        is_source = index == self._start + 1 and self._is_underlined(index)
+        is_source = self._has_underlines and index == self._start + 1 and self._is_underlined(index)
         if is_source and self._last and not rows[index].startswith(f"{self._last.path}:"):
             self._wrapped = None
             return True

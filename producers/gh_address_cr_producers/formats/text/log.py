@@ -24,7 +24,7 @@ class Log:
         self.rows = [row.rstrip() for row in self.text.split("\n")]
         self.tags: dict[int, str] = {}  # The `[level]` that a row started with.
         for index, row in enumerate(() if keeps_prefixes else self.rows):
-            if tags := _TAGS.match(row):
+            if row[:1] in "[ │" and (tags := _TAGS.match(row)):
                 self.rows[index] = row[tags.end() :]
                 self.tags[index] = (tags["level"] or "").lower()
         if self.tags:
