@@ -6,22 +6,18 @@ PYTHONPATH=tests python benchmarks/findings.py [--peer PROGRAM]
 import argparse
 import json
 import statistics
-import subprocess
-import sys
-import tempfile
 from pathlib import Path
+
+from measuring import run, start_afresh
 
 from harness import PROGRAM, User, source
 from standins.github import GitHubTwin
 
 FILES, LINES = 100, 1000
-# A child's peak memory starts at its parent's, so a small process starts it.
-MEASURE = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
-subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
-"""
+
+
+def with_modules(twin):
+    return User(twin, twin.add_repo().add_pull({f"src/module_{n}.py": source(lines=LINES) for n in range(FILES)}))
 
 
 def places(count):
@@ -51,13 +47,10 @@ def as_lines(count):
 
 def ingest(user, program, file, count):
     """The seconds and megabytes of one run."""
-    with tempfile.TemporaryDirectory() as state:
-        env = user.env | {"GH_ADDRESS_CR_STATE_DIR": state, "DISABLE_TELEMETRY": "1"}
-        argv = [program, "findings", *user.target, "--input", file]
-        done = subprocess.run([sys.executable, "-c", MEASURE, *argv], cwd=user.cwd, env=env, capture_output=True)
-    assert json.loads(done.stdout)["counts"]["open_local_findings_count"] == count, done.stdout[:500]
-    seconds, peak = map(float, done.stderr.split()[-2:])
-    return seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    start_afresh(user)
+    cost = run(user, program, "findings", *user.target, "--input", file)
+    assert json.loads(cost.stdout)["counts"]["open_local_findings_count"] == count, cost.stdout[:500]
+    return cost.seconds, cost.megabytes
 
 
 def main():
@@ -71,7 +64,7 @@ def main():
     cases += [("peer", options.peer, "JSON", as_json)] if options.peer else []
     print("| Program | Format | Findings | Median time (s) | Peak memory (MB) |\n|---|---|--:|--:|--:|")
     with GitHubTwin() as twin:
-        user = User(twin, twin.add_repo().add_pull({f"src/module_{n}.py": source(lines=LINES) for n in range(FILES)}))
+        user = with_modules(twin)
         file = Path(twin.folder) / "findings"
         for count in (10_000, 100_000):
             for label, program, name, write in cases:

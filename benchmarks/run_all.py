@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 BESIDE_THE_PEER = ("job", "findings")
-ALONE = ("scale", "gitlab", "launchpad", "ai_overhead", "watch", "lanes")
+ALONE = ("scale", "growth", "features", "formats", "gitlab", "launchpad", "ai_overhead", "watch", "lanes")
 
 
 def main():

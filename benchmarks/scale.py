@@ -1,10 +1,8 @@
 """Time and peak memory at the usual size and at ten times that, through the CLI and the Python API."""
 
-import json
-import subprocess
 import sys
-import time
-from pathlib import Path
+
+from measuring import run
 
 from gh_address_cr.api import App, open_session
 from gh_address_cr.ledger.events import Listed
@@ -13,11 +11,6 @@ from standins.github import GitHubTwin
 
 ROUND_TRIP = 0.05
 API = "import sys; from gh_address_cr.api import *; s = open_session(*sys.argv[1:]); address(s); gate(s)"
-# A small parent, since a child's peak memory starts from that of the process that forked it.
-MEASURE = (
-    "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL);"
-    "print([code, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss])"
-)
 
 
 def with_threads(twin, count):
@@ -81,13 +74,9 @@ CASES = (
 def measure(prepare, size, argv):
     with GitHubTwin(rtt=ROUND_TRIP) as twin:
         user = prepare(twin, size)
-        started = time.perf_counter()
-        command = [sys.executable, "-S", "-c", MEASURE, *argv(user)]
-        done = subprocess.run(command, env=user.env, cwd=Path(user.cwd), capture_output=True, check=True)
-        seconds = time.perf_counter() - started
-    exit_code, kilobytes = json.loads(done.stdout)
-    assert exit_code in (0, 5) and (not done.stderr or b"Gate FAILED: FINAL_GATE_UNRESOLVED" in done.stderr), done
-    return f"{seconds:.2f} s, {kilobytes / 1024:.0f} MB"
+        cost = run(user, *argv(user))
+    assert cost.exit_code in (0, 5), cost
+    return cost
 
 
 def main():
