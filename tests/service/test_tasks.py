@@ -90,7 +90,7 @@ def test_a_task_that_lacks_something_is_refused_and_stays_new(operator, twin, mo
 
 
 def test_the_manuals_imports_work(operator, url):
-    code = (ROOT / "docs/service.md").read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
+    code = (ROOT / "docs/tasks.md").read_text(encoding="utf-8").partition("```python\n")[2].partition("```")[0]
     code = code.replace("https://github.com/acme/widgets/pull/7", url)
     code = code.replace("choose_sandbox()", "choose_sandbox('none')")
     (operator.folder / "checkout").mkdir()
