@@ -91,7 +91,7 @@ def test_an_empty_list_in_a_windows_file_is_fine(operator):
 @pytest.mark.parametrize(("names", "words"), [(["widgets"], "names no repository"), (["a/b", "A/B"], "listed twice")])
 def test_a_repositorys_name_is_checked(operator, names, words):
     operator.configure(*({"name": name, "adapter": ["true"]} for name in names))
-    assert words in operator.run("watch", "--once", "--json").fails(2, "INVALID_CONFIG").stderr
+    assert words in operator.run("watch", "--once", "--json").fails(2, "INVALID_CONFIG").json["next_action"]
 
 
 def test_a_database_that_is_newer_or_damaged_is_explained(operator):
