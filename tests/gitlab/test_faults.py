@@ -78,6 +78,26 @@ def test_a_fault_at_any_request_ends_with_everything_posted_once(twin, mr, user,
             break
 
 
+@pytest.mark.parametrize("name", ["502 before", "lost response"])
+def test_a_fault_at_any_request_ends_with_one_retry_one_issue_and_one_request(twin, mr, user, command, name):
+    twin.world.note_limit = (10_000, 1)
+    for position in count(1):
+        for made in (mr.discussions, mr.quick_actions, mr.project.issues):
+            made.clear()
+        user.lose_ledger()
+        thread = mr.add_thread(FILE, 1, "Why?")
+        mr.set_verdict("requested_changes")
+        pipeline = mr.add_pipeline(Job("test", "failed"))
+        twin.intercept = strike = Strike(position, FAULTS[name], only_writes=name != "502 before")
+        lines = ("-m", f"gitlab-thread:{thread.id} track: Later.", "-m", "check:test rerun: A flake.")
+        assert command("answer", mr.url, *lines) == 0, position
+        assert (len(pipeline.jobs), len(mr.project.issues), mr.quick_actions) == (2, 1, ["request_review"]), position
+        assert user.answered_once(thread), position
+        if not strike.has_struck:
+            assert position > 5
+            break
+
+
 def test_the_gate_never_passes_on_a_partial_read(twin, mr, command):
     mr.project.pipeline_must_succeed = True
     mr.add_pipeline(Job("test"), merged_results=True)

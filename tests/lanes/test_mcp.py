@@ -5,7 +5,8 @@ import signal
 import subprocess
 import threading
 
-from harness import PROGRAM
+from harness import FILE, PROGRAM
+from standins.github import Check, actions_log
 
 STATUS = "pr_review_status_update"
 
@@ -48,6 +49,26 @@ def test_the_loop_runs_with_no_config_and_no_assignment(user, mcp):
 
     mcp(user, use)
     assert user.answered_once(*threads)
+
+
+def test_a_suggestion_is_applied_and_a_failed_check_is_explained_run_again_and_awaited(user, mcp):
+    thread = user.pull.add_thread(FILE, 1, "```suggestion\nsuggested = 1\n```")
+    user.pull.repo.required_checks = ["unit"]
+    user.pull.checks.append(check := Check("unit", "FAILURE", log=actions_log(("pytest", "FAILED a::b"), failed=0)))
+
+    async def use(client):
+        assert "FAILED a::b" in json.dumps(await call(client, "address"))
+        assert await refusal(client, "apply", items=["T1"], all=True) == "INVALID_ARGUMENTS"
+        assert await refusal(client, "apply", items=["K1"]) == "SUGGESTION_NOT_APPLIED"
+        assert (await call(client, "apply", all=True, commit=True))["commit"] == user.pull.repo.git("rev-parse", "HEAD")
+        await call(client, "answer", answers=["T1 defer: It is yet to be pushed.", "K1 rerun: A flake."])
+        assert (await call(client, "wait", timeout=0))["exit_code"] == 6
+        check.state = "SUCCESS"
+        assert (await call(client, "wait", timeout=0))["exit_code"] == 0
+
+    mcp(user, use)
+    assert user.answered_once(thread) and user.twin.world.writes.count("rerun") == 1
+    assert (user.cwd / FILE).read_text(encoding="utf-8").startswith("suggested = 1\nvalue_2 ")
 
 
 def test_a_hung_answer_blocks_no_other_call_and_posts_nothing_once_it_is_cancelled(user, mcp):

@@ -7,6 +7,7 @@ import pytest
 from standins.launchpad import SAMPLE_DIFF, TARGET
 
 SOURCE = "~alice/demo/+git/demo"
+GREETINGS = ('"Hello"', '"Hello " + name')  # Before and after the sample diff.
 
 
 def ours(lp, proposal):
@@ -198,3 +199,16 @@ def test_doctor_reports_a_bad_token(member):
     member.env["LP_ACCESS_SECRET"] = "another"
     done = member.run("doctor", target=False)
     assert done.returncode == 5 and "launchpad login" in done.stdout
+
+
+def test_a_suggestion_is_applied_and_a_rerun_is_refused(lp, proposal, member):
+    member.git("init")
+    base, head = (member.commit({"greet.py": f"def greet(name):\n    return {text}\n"}) for text in GREETINGS)
+    proposal.add_preview_diff(SAMPLE_DIFF, head, base)
+    proposal.add_inline_comment(8, "```suggestion\n    return name\n```")
+    proposal.add_status_report("unit", "Failed")
+    member.run("address")
+    member.run("apply", "T1").ok()
+    assert (member.cwd / "greet.py").read_text(encoding="utf-8") == "def greet(name):\n    return name\n"
+    member.answer("K1 rerun: A flake.").fails(5, "RERUN_UNSUPPORTED")
+    assert not ours(lp, proposal)

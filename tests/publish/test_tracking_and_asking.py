@@ -1,12 +1,13 @@
 """Issues and requests for another review, each made exactly once."""
 
 import json
+from itertools import count
 
 import pytest
 
 from gh_address_cr import api
 from harness import FILE, User, item, source
-from standins.github import Fault, json_answer
+from standins.github import Check, Fault, json_answer
 
 
 @pytest.fixture(autouse=True)
@@ -50,15 +51,24 @@ def test_tracked_request_for_changes_becomes_an_inert_issue_a_reply_and_a_new_re
 
 
 @pytest.mark.parametrize("fault", [Fault.ERROR_BEFORE, Fault.DROP_AFTER])
-def test_each_is_made_once_although_its_request_fails(user, fault):
-    thread = requested_changes(user)
-    faults = {"issues": fault, "requested_reviewers": fault}
-    user.twin.intercept = lambda request: faults.pop(request.path.rpartition("/")[2], None)
-    line = f"{item(thread)} track: Later."
-    assert [each.login for each in answer(user, line).asked] == ["reviewer"] and not faults
-    user.lose_ledger()
-    answer(user, line)
-    assert len(issues(user)) == user.twin.world.writes.count("request-review") == 1 and user.answered_once(thread)
+def test_a_fault_at_any_request_ends_with_one_rerun_one_issue_and_one_request(twin, fault):
+    for position in count(1):
+        # Each has an account of its own, and so its own pace.
+        user = User(twin, twin.add_repo(f"acme/at-{position}").add_pull({FILE: source()}), f"agent-{position}")
+        thread, numbers = requested_changes(user), count(1)
+        user.pull.checks.append(Check("unit", "FAILURE"))
+        twin.world.writes.clear()
+        twin.intercept = lambda request, at=position, numbers=numbers: fault if next(numbers) == at else None
+        line = f"{item(thread)} track: Later."
+        assert [each.login for each in answer(user, f"{line}\ncheck:unit rerun: A flake.").asked] == ["reviewer"]
+        has_struck, twin.intercept = next(numbers) > position, lambda request: None
+        user.lose_ledger()
+        answer(user, line)
+        made = (len(issues(user)), *map(twin.world.writes.count, ("rerun", "request-review")))
+        assert made == (1, 1, 1) and user.answered_once(thread), position
+        if not has_struck:
+            assert position > 7
+            break
 
 
 def test_another_machine_finds_the_issue_in_any_words_and_ignores_a_forged_one(user):
