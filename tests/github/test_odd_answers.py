@@ -13,14 +13,6 @@ from standins.github import json_answer
 ODD = [None, 7, 1.5, True, "text", [], [None], {}, {"a": 1}]
 
 
-def places(value):
-    """Each container in a JSON document, with each of its keys."""
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        yield value, key
-        if isinstance(inner, dict | list):
-            yield from places(inner)
-
-
 def test_any_odd_value_gives_a_view_or_a_coded_failure(user, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     user.threads(1)

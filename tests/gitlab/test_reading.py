@@ -6,7 +6,7 @@ import random
 import pytest
 
 from gh_address_cr import api
-from harness import FILE, source
+from harness import FILE, places, source
 
 
 def test_threads_keep_their_place_and_the_head_that_was_commented_on(mr, read):
@@ -111,13 +111,6 @@ def test_code_and_earlier_heads_are_served_without_a_checkout(mr, provider, read
     assert (tmp_path / FILE).read_text(encoding="utf-8") == source()
     with pytest.raises(api.Failure, match="does not serve"):
         gitlab.read_files(target, "f" * 40, [FILE])
-
-
-def places(value):
-    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
-        yield value, key
-        if isinstance(inner, dict | list):
-            yield from places(inner)
 
 
 def test_any_odd_value_gives_a_snapshot_or_a_coded_failure(twin, mr, provider, monkeypatch):

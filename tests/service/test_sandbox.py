@@ -42,12 +42,6 @@ def is_running(pid):
     return state not in (b"", b"Z")
 
 
-def program(path, text):
-    path.parent.mkdir(exist_ok=True)
-    path.write_text(text, encoding="utf-8")
-    path.chmod(0o755)
-
-
 def test_an_adapter_sees_the_head_and_nothing_of_ours(operator, model, repo, bubblewrap):
     pull = repo.add_pull({FILE: "x = 1", "probe.py": "print('[]')"})
     (operator.folder / "probe.py").write_text(PROBE, encoding="utf-8")

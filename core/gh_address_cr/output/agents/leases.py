@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 from typing import NotRequired
 
-from gh_address_cr.output.item_rows import item_state
 from gh_address_cr.output.shapes import LeaseNames, LeaseRecovery, Named, named
 from gh_address_cr.support.errors import Failure
 lazy from gh_address_cr.agents.recovery import Recovery, is_outdated, recovery_of
 lazy from gh_address_cr.model.leases import Lease
+lazy from gh_address_cr.output.item_rows import item_state
 lazy from gh_address_cr.output.shown import Shown
 lazy from gh_address_cr.session.session import Session
 lazy from gh_address_cr.session.view import View
