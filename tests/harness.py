@@ -24,6 +24,20 @@ def item(thread):
     return f"github-thread:{thread.node_id}"
 
 
+def places(value):
+    """Each container in a JSON document, with each of its keys."""
+    for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+        yield value, key
+        if isinstance(inner, dict | list):
+            yield from places(inner)
+
+
+def write_program(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    path.chmod(0o755)
+
+
 def install_plugin(site, name, code):
     """Leaves one module in the folder *site* as pip would."""
     (site / f"{name}.py").write_text(code, encoding="utf-8")

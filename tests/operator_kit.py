@@ -28,6 +28,7 @@ MODELLED = {"name": "acme/widgets", "models": ["openai:scripted"]}
 def need(found, what):
     if not found:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed.")
+    return found
 
 
 def eventually(condition, seconds=90):

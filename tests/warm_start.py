@@ -134,8 +134,10 @@ def _run_program():
 
 
 if __name__ == "__main__":
+    gc.disable()  # It would only walk the libraries again and again.
     for library in sys.argv[2:]:
         importlib.import_module(library)
     gc.freeze()
+    gc.enable()
     _serve(socket.socket(fileno=int(sys.argv[1])))
     _run_program()

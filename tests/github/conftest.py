@@ -1,6 +1,7 @@
 import pytest
 
 from gh_address_cr.api import App
+from harness import write_program
 
 
 @pytest.fixture
@@ -23,8 +24,7 @@ def install(user, tmp_path):
     """Put a shell script on the user's PATH."""
 
     def install(name, script):
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n", encoding="utf-8")
-        (tmp_path / name).chmod(0o755)
+        write_program(tmp_path / name, f"#!/bin/sh\n{script}\n")
         user.env["PATH"] = f"{tmp_path}:{user.env['PATH']}"
 
     return install

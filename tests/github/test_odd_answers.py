@@ -7,7 +7,7 @@ import random
 import pytest
 
 from gh_address_cr import api
-from harness import item
+from harness import item, places
 from standins.github import json_answer
 
 ODD = [None, 7, 1.5, True, "text", [], [None], {}, {"a": 1}]

@@ -1,8 +1,6 @@
 import asyncio
 import contextlib
 import json
-import os
-import shutil
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,7 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from harness import PROGRAM
-from operator_kit import Operator
+from operator_kit import Operator, need
 from standins.postgres import Postgres, find_programs
 from visitor import Visitor
 
@@ -79,22 +77,12 @@ def served(team):
         yield team
 
 
-@pytest.fixture(scope="session")
-def program():
-    def find(*names):
-        if found := next(filter(None, map(shutil.which, names)), None):
-            return found
-        return (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{names[0]} is not on PATH.")
-
-    return find
-
-
 @pytest.fixture(params=["sqlite", "postgres"])
-def database(request, program):
+def database(request):
     if request.param == "sqlite":
         yield {}
         return
-    find_programs() or program("postgres")
+    need(find_programs(), "PostgreSQL")
     with Postgres() as server:
         yield {"database_url": server.new_database()}
 

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from harness import ROOT
-from operator_kit import eventually
+from operator_kit import eventually, need
 from standins.model import reviewer
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
@@ -16,8 +17,10 @@ expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
+def browser():
+    path = need(
+        next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None), "Chromium"
+    )
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

@@ -1,10 +1,11 @@
 import json
+import shutil
 import sys
 import threading
 
 import pytest
 
-from operator_kit import eventually
+from operator_kit import eventually, need
 from standins.model import Status, finding, reviewer
 
 AGENT = """\
@@ -103,8 +104,8 @@ def test_a_verdict_that_comes_after_a_reminder_is_dropped(team, model):
     assert team.thread()["status"] == "needs_review"
 
 
-def test_an_agent_in_the_sandbox_reports_through_our_mcp_server(team, program):
-    program("bwrap")
+def test_an_agent_in_the_sandbox_reports_through_our_mcp_server(team):
+    need(shutil.which("bwrap"), "bubblewrap")
     (team.folder / "agent.py").write_text(AGENT, encoding="utf-8")
     (team.folder / "rules.txt").write_text("Beside the config.", encoding="utf-8")
     assign(team, {"command": [sys.executable, "agent.py", "--rules", "rules.txt"]}, sandbox="bubblewrap")

@@ -10,7 +10,7 @@ import pytest
 
 from gh_address_cr.api import Failure
 from gh_address_cr_service.sandbox import Sandbox
-from harness import FILE, PROGRAM
+from harness import FILE, PROGRAM, write_program
 from operator_kit import LINTED, LINTER, eventually, reviews
 
 PROBE = """\
@@ -68,7 +68,9 @@ def test_an_adapter_sees_the_head_and_nothing_of_ours(operator, model, repo, bub
 def test_an_adapter_in_its_own_virtual_environment_is_found(operator, repo, bubblewrap):
     venv.create(tools := operator.folder / "my tools", symlinks=True)
     next(tools.glob("lib/*/site-packages")).joinpath("linter.py").write_text(LINTER, encoding="utf-8")
-    program(tools / "bin/lint", f"#!/bin/sh\n'''exec' \"{tools}/bin/python\" \"$0\" \"$@\"\n' '''\nimport linter\n")
+    write_program(
+        tools / "bin/lint", f"#!/bin/sh\n'''exec' \"{tools}/bin/python\" \"$0\" \"$@\"\n' '''\nimport linter\n"
+    )
     pull = repo.add_pull({FILE: "# TODO\n", "linter.py": "print('[]')"})
     operator.configure(LINTED | {"adapter": ["my tools/bin/lint"]})
     operator.once()
@@ -127,7 +129,7 @@ def bare_path(operator):
 
 
 def test_with_no_working_sandbox_it_refuses_to_start(operator, twin, bare_path):
-    program(bare_path / "bwrap", "#!/bin/sh\necho No namespaces >&2; exit 1")
+    write_program(bare_path / "bwrap", "#!/bin/sh\necho No namespaces >&2; exit 1")
     operator.configure(LINTED)
     refusal = operator.run("watch", "--once", "--json").fails(5, "SANDBOX_UNAVAILABLE").json["next_action"]
     assert all(words in refusal for words in ("No namespaces", "apt install bubblewrap", 'sandbox = "none"'))
@@ -138,7 +140,7 @@ def test_dockers_command_line(operator, repo, bare_path):
     """No engine runs: a script stands in for the client, and records how it was called."""
     record = operator.cwd / "call.json"
     script = f"import json, os, sys; json.dump([sys.argv, dict(os.environ)], open({str(record)!r}, 'w')); print('[]')"
-    program(bare_path / "docker", f"#!{sys.executable}\n{script}")
+    write_program(bare_path / "docker", f"#!{sys.executable}\n{script}")
     pull = repo.add_pull({FILE: "x = 1"})
     operator.configure(LINTED | {"adapter": ["python", "lint.py"]}, sandbox_image="linters:1", sandbox_memory_mb=512)
     operator.once()

@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from harness import FILE, ROOT
+from harness import FILE, ROOT, write_program
 
 SKILL = ROOT / "skill"
 
@@ -27,8 +27,7 @@ def exit_codes(agent, name):
 @pytest.fixture
 def agent(user, tmp_path):
     """The project's `make test` passes."""
-    (make := tmp_path / "make").write_text("#!/bin/sh\n", encoding="utf-8")
-    make.chmod(0o755)
+    write_program(tmp_path / "make", "#!/bin/sh\n")
     user.env["PATH"] = f"{tmp_path}:{user.env['PATH']}"
     return user
 
