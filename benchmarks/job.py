@@ -82,7 +82,7 @@ ROUTES = {"answer": by_answer, "batch": by_batch, "command-session": by_command_
 def whole_job(program, threads, route):
     with GitHubTwin(rtt=ROUND_TRIP, write_cost=WRITE_COST) as twin:
         racer = Racer(program, twin, threads)
-        racer.timed("address", "--human" if route == "answer" else "--lean", expect=5)
+        racer.timed("address", *(("--human", "--limit", 0) if route == "answer" else ("--lean",)), expect=5)
         sha = racer.pull.push({FILE: (racer.cwd / FILE).read_text() + "guard_all()\n"})
         racer.pull.checks.append(Check("test"))
         ROUTES[route](racer, sha)

@@ -26,12 +26,12 @@ def test_reply_url_must_be_our_reply_in_that_thread(user):
     link = f"{user.pull.repo.url}/pull/1#discussion_r"
     refused = add(user, "--item-id", item(other), "--reply-url", f"{link}{ours.id}").fails(2, "REPLY_NOT_IN_THREAD")
     assert refused.json["status"] == "REPLY_EVIDENCE_REJECTED"
-    add(user, "--item-id", "T1", "--reply-url", f"{link}{theirs.id}").fails(2, "REPLY_AUTHOR_MISMATCH")
+    add(user, "--item-id", item(thread), "--reply-url", f"{link}{theirs.id}").fails(2, "REPLY_AUTHOR_MISMATCH")
     add(user, "--item-id", "github-thread:no", "--reply-url", link).fails(4, "UNKNOWN_GITHUB_THREAD")
     done = add(user, "--thread-id", thread.node_id, "--reply-url", f"{user.pull.repo.url}/pull/1/files#r{ours.id}").ok()
     assert (done.json["status"], done.json["author_login"]) == ("REPLY_EVIDENCE_RECORDED", "agent")
     user.push()
-    both = add(user, "--item-id", "T1", "--reply-url", f"{link}{ours.id}", *user.proof()).ok()
+    both = add(user, "--item-id", item(thread), "--reply-url", f"{link}{ours.id}", *user.proof()).ok()
     assert both.json["status"] == "REPLY_AND_VALIDATION_EVIDENCE_RECORDED"
 
 

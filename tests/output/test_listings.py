@@ -103,3 +103,18 @@ def test_a_terminal_gets_text_in_plain_words_and_colour(user):
     user.pull.add_thread(FILE, 1, "\x1b[32mAll is well")
     blocked = on_terminal()
     assert re.search(r"\x1b\[31m\S*T1 ", blocked) and "\x1b[32m" not in blocked
+
+
+def test_the_next_step_is_the_same_in_text_json_and_the_gate(user):
+    user.threads(1)
+    user.pull.add_thread(FILE, 5, "[P0] This loses data.")
+    listing = user.run("address").json
+    line = listing["primary_action"]["command"]
+    assert "T2 fix" in line and listing["next_action"].endswith(line) and user.gate().json["next_action"].endswith(line)
+    assert f"\n  {line}\n" in user.run("address", "--human").stdout
+
+
+def test_a_bare_number_is_a_target_where_other_words_may_follow(user):
+    number = str(user.pull.number)
+    assert user.run("adapter", number, "echo", "[]", target=False).ok().json["pr_number"] == number
+    assert user.run("doctor", f"#{number}", target=False).ok().json["pr_number"] == number

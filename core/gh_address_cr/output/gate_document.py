@@ -215,10 +215,13 @@ def _next_action(run: GateRun) -> str:
     result = layer.gate if layer else next((r for r in run.results if r.verdict.move is run.move), run.selected)
     if not (blocker := result.verdict.most_pressing):
         return "Nothing is left to do."
+    step = next_step(result.view.snapshot, result.verdict)
+    if step.item and blocker.item:  # Start with the item that a listing starts with.
+        blocker = next((each for each in result.verdict.blockers if each.item is step.item), blocker)
     where = f"In {result.view.target}, on the branch {result.view.snapshot.change.head_ref}: " if run.layers else ""
     tell = "Tell the user: " if Reason.NOT_MERGEABLE in blocker.reasons else ""
     is_asked = blocker.item and blocker.move is Move.PERSON  # Our answer would clear it, but a reply is due first.
-    line = next_step(result.view.snapshot, result.verdict).command if is_asked else blocker.command
+    line = step.command if is_asked else blocker.command
     return tell + where + str(blocker) + (f" Run: {line}" if line else "")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import without_markers
-from gh_address_cr.model.reasons import Reason
+from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.output import wire
 from gh_address_cr.output.code_lines import code_lines
 from gh_address_cr.output.item_rows import can_apply
@@ -34,8 +34,8 @@ def listing_text(
     others, unsaid = wire.affordable(
         [b for b in (*verdict.blockers, *verdict.awaited) if not (b.item and b.item.blocks)]
     )
-    # The one next step has its own command.
-    said = [blocker_line(blocker, with_command=blocker.command != step.command) for blocker in others]
+    # A machine's turn comes after ours, and the one next step has its own command.
+    said = [blocker_line(b, with_command=b.move is not Move.MACHINE and b.command != step.command) for b in others]
     said += [f"- and {unsaid} more"] if unsaid else []
     items = [*cards(session, view, listing.items), ""] if listing.items else []
     return "\n".join((heading, *notes, *items, *said, *step_lines(step, listing.items), *rest_lines(listing)))
