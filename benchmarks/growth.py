@@ -65,7 +65,9 @@ def output(twin):
 
 def large_files(twin):
     files = {f"data/{n}.txt": f"{n:99}\n" * (LARGE_FILE_BYTES // 100) for n in range(LARGE_FILES)}
-    pull = twin.add_repo().add_pull(files | {FILE: "x = 1  # TODO\n"})
+    repo = twin.add_repo()
+    repo.git("config", "core.bigFileThreshold", "1m")  # Or the stand-in's git spends minutes on deltas and patches.
+    pull = repo.add_pull(files | {FILE: "x = 1  # TODO\n"})
     with tempfile.TemporaryDirectory() as folder:
         operator = Operator(Path(folder), twin.env())
         operator.configure(LINTED)

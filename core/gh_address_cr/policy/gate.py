@@ -1,6 +1,7 @@
 """What keeps the gate shut. `address`, `final-gate` and `orchestrate stop` all ask here."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import attrs
 
@@ -79,7 +80,13 @@ def is_sendable(item: Item, snapshot: Snapshot) -> bool:
     # On a stack the commit may be on a lower layer, which only deciding and publishing read.
     if not evidence or is_public(item) or layers_below(snapshot):
         return True
-    return all(any(known.startswith(commit) for known in snapshot.commits) for commit in evidence.commits)
+    return all(_is_among(commit, snapshot.commits) for commit in evidence.commits)
+
+
+@lru_cache(1024)
+def _is_among(commit: str, commits: tuple[str, ...]) -> bool:
+    """Many answers cite the same few commits of a long history."""
+    return any(known.startswith(commit) for known in commits)
 
 
 def _unsettled(item: Item, snapshot: Snapshot, state: State) -> Blocker:
