@@ -9,7 +9,8 @@ import attrs
 
 from gh_address_cr.agents.leasing import Desk, Grant, at_work
 from gh_address_cr.model.leases import Lease
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, bad_input
 from gh_address_cr.support.inputs import read_json
 from gh_address_cr.support.state_files import safe_name

@@ -16,7 +16,8 @@ from gh_address_cr.policy.next_step import Step, by_urgency, next_step
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import GateVerdict
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, FailureKind
 
 _READ_ONLY = {"triage", "verifier", "review_producer", "gatekeeper"}

@@ -13,7 +13,8 @@ from gh_address_cr.model.leases import Lease, Orchestration
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.gating import judge
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind
 
 # These are wrong in the response itself, so a worker may correct them.

@@ -16,7 +16,8 @@ from gh_address_cr.model.forge import Comment
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.leases import Profile
 from gh_address_cr.policy.suggest import answer_command
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, FailureKind, bad_input
 from gh_address_cr.support.text import redact
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from gh_address_cr.agents.leasing import can_lease
 from gh_address_cr.model.leases import Lease
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind
 
 

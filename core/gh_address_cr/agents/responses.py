@@ -28,7 +28,8 @@ from gh_address_cr.model.decisions import Proposal, Validation
 from gh_address_cr.model.leases import Lease, Profile
 from gh_address_cr.policy.stacks import current_binding, layers, stack_problem
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import BAD_INPUT, BLOCKED, Failure, FailureKind, bad_input
 from gh_address_cr.support.inputs import read_json
 from gh_address_cr.support.text import redact

@@ -8,7 +8,8 @@ from gh_address_cr.answer.evidence import EvidenceCheck
 from gh_address_cr.model.decisions import Proposal
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import BAD_INPUT, NOT_ELIGIBLE, Failure, FailureKind
 
 

@@ -12,7 +12,8 @@ from gh_address_cr.model.decisions import Decision, Proposal
 from gh_address_cr.plugins.sinks import SendsReplies
 from gh_address_cr.publish.outbox import choose_sink
 from gh_address_cr.publish.publishing import Publication, send_replies
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure
 
 Plan = Callable[[View], Sequence[Proposal]]

@@ -12,7 +12,8 @@ from gh_address_cr.agents.formats import Resolution, WorkflowDecision, parse
 from gh_address_cr.ledger.claims import Classified, LeaseEnded
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.leases import Claims
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 from gh_address_cr.support.markdown import CodeBlock, code_blocks
 from gh_address_cr.support.text import redact

@@ -13,7 +13,8 @@ from gh_address_cr.model.items import Item
 from gh_address_cr.policy.stacks import wrong_layer
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.suggestions import Suggested, is_applied, locate, suggestions_of
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.children import run_child
 from gh_address_cr.support.errors import Failure, bad_input
 from gh_address_cr.support.git import SECONDS, Checkout

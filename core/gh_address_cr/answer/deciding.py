@@ -17,7 +17,8 @@ from gh_address_cr.model.items import Item
 from gh_address_cr.policy.gate import settled_fixes
 from gh_address_cr.policy.stacks import current_binding, stack_problem
 from gh_address_cr.session.recording import use_case
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import NOT_ELIGIBLE, Failure, FailureKind, bad_input
 

@@ -12,7 +12,8 @@ from gh_address_cr.model.decisions import FIXES, Evidence, Proposal
 from gh_address_cr.model.items import Item
 from gh_address_cr.policy.stacks import current_binding, layers_below, stack_problem, wrong_layer
 from gh_address_cr.session.comparing import Comparer
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 
 

@@ -18,7 +18,8 @@ from gh_address_cr.policy.reruns import is_rerun_of
 from gh_address_cr.policy.stacks import current_binding
 from gh_address_cr.policy.standing import has_reply, is_public
 from gh_address_cr.policy.tracking import issue_for
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind, bad_input
 from gh_address_cr.support.text import redact
 

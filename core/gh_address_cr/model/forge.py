@@ -7,8 +7,7 @@ import attrs
 from gh_address_cr.model.findings import Suggestion
 from gh_address_cr.model.machines import Machines
 from gh_address_cr.model.markers import Marker, find_markers
-from gh_address_cr.model.names import Repository as Repository
-from gh_address_cr.model.names import Target as Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.model.settings import Settings
 
 ChangeState = Literal["open", "closed", "merged"]  # A closed pull request is one that was not merged.

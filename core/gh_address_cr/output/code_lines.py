@@ -7,7 +7,8 @@ from functools import cache, lru_cache, partial
 
 from gh_address_cr.model.forge import Change
 from gh_address_cr.model.items import Item
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure
 
 _CONTEXT_LINES = 2

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, cast
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.output import wire
 from gh_address_cr.output.shapes import Commands, FailureDetails, Outcome, PrimaryAction, Remediation
 from gh_address_cr.output.shown import Shown

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output.failures import render_failure
 from gh_address_cr.output.gate_document import MOST_ADVISORY, GateDocument, InTheWay, gate_document, in_the_way

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Annotated, Literal, TypedDict
 
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.model.reasons import Move
 from gh_address_cr.output import wire
 from gh_address_cr.output.shapes import Untrusted

@@ -6,9 +6,9 @@ from typing import Annotated, Literal, Required, TypedDict
 from gh_address_cr.ledger.state import State
 from gh_address_cr.model.decisions import FIXES
 from gh_address_cr.model.findings import SEVERITIES
-from gh_address_cr.model.forge import Target
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.model.markers import without_markers
+from gh_address_cr.model.names import Target
 from gh_address_cr.output.shapes import Untrusted
 from gh_address_cr.output.wire import item_kind
 lazy from gh_address_cr.policy.suggestions import suggestions_of

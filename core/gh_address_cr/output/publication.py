@@ -17,7 +17,7 @@ from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.publish.asking_again import ReviewAsked
 from gh_address_cr.publish.outbox import Held
 from gh_address_cr.publish.publishing import Publication
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import BLOCKED
 from gh_address_cr.support.text import json_text, visible
 

@@ -7,7 +7,8 @@ from gh_address_cr.output import wire
 from gh_address_cr.output.item_rows import item_row
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.session.listing import Listing, Ruler
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.text import json_text, visible
 lazy from gh_address_cr.output.code_lines import code_lines
 lazy from gh_address_cr.output.screen import card

@@ -7,14 +7,14 @@ from typing import Annotated, TypedDict
 import attrs
 
 from gh_address_cr.agents.leasing import free_step
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.output.shapes import PrimaryAction
 from gh_address_cr.policy.next_step import Step
 from gh_address_cr.policy.selection import Selection
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import GateVerdict
 from gh_address_cr.session.listing import Listing
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 
 
 class Rest(TypedDict, total=False):

@@ -25,7 +25,8 @@ from gh_address_cr.policy.suggest import command
 from gh_address_cr.policy.verdict import Demands, GateVerdict
 from gh_address_cr.prove.codes import SUMMARY_COUNTS, summary_counts
 from gh_address_cr.session.listing import Listing
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import BLOCKED
 from gh_address_cr.support.text import json_text
 lazy from gh_address_cr.output.screen import listing_text

@@ -8,7 +8,7 @@ from gh_address_cr.output.item_rows import Span, span
 from gh_address_cr.output.shapes import Untrusted
 from gh_address_cr.policy.suggest import command
 from gh_address_cr.session.listing import Listing
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 
 _EXCERPT = 500
 _MOST_FILES = 30

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Literal, TypedDict
 
 from gh_address_cr.agents import PROTOCOL
-from gh_address_cr.model.forge import Target
 from gh_address_cr.model.items import Item
+from gh_address_cr.model.names import Target
 from gh_address_cr.model.reasons import Move, Reason
 from gh_address_cr.model.settings import Settings
 from gh_address_cr.output.shapes import Commands, Named, Names

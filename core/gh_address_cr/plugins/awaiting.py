@@ -5,7 +5,8 @@ from typing import Protocol, runtime_checkable
 
 import attrs
 
-from gh_address_cr.model.forge import Snapshot, Target
+from gh_address_cr.model.forge import Snapshot
+from gh_address_cr.model.names import Target
 from gh_address_cr.support.errors import Failure
 lazy from gh_address_cr.model.machines import BotProgress
 

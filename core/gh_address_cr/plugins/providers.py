@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-lazy from gh_address_cr.model.forge import Change, Comment, Diff, Repository, Snapshot, Target
+lazy from gh_address_cr.model.forge import Change, Comment, Diff, Snapshot
+lazy from gh_address_cr.model.names import Repository, Target
 lazy from gh_address_cr.support.errors import Failure
 lazy from gh_address_cr.support.git import Checkout
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 import attrs
 
-from gh_address_cr.model.forge import Comment, Repository, Target
+from gh_address_cr.model.forge import Comment
+from gh_address_cr.model.names import Repository, Target
 lazy from gh_address_cr.plugins.providers import Provider
 
 

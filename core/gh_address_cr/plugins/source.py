@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from gh_address_cr.model.forge import Diff, Snapshot, Target
+from gh_address_cr.model.forge import Diff, Snapshot
+from gh_address_cr.model.names import Target
 from gh_address_cr.plugins.providers import Provider, ReadsSource
 from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.git import Checkout

@@ -11,7 +11,8 @@ from gh_address_cr.plugins.providers import ReadsStacks
 from gh_address_cr.policy.gate import evaluate
 from gh_address_cr.policy.stacks import fingerprint, layers_below, stack_problem
 from gh_address_cr.policy.verdict import Demands, GateVerdict
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import Failure, FailureKind
 

@@ -6,7 +6,8 @@ import attrs
 
 from gh_address_cr.model.forge import Snapshot
 from gh_address_cr.plugins.awaiting import Probes, RecallsChecks
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 
 _WHOLE_READ_SECONDS = 120  # A probe may miss an edit.
 

@@ -8,7 +8,7 @@ import attrs
 
 from gh_address_cr.ledger.events import Gated
 from gh_address_cr.ledger.ledger import converter
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.policy.verdict import Demands
 from gh_address_cr.prove.audit import AUDIT_FORMAT
 from gh_address_cr.prove.gating import GateResult, judge, judge_stack

@@ -15,7 +15,8 @@ from gh_address_cr.policy.waiting import Ending, Outlook, WaitRequest, outlook, 
 from gh_address_cr.prove.polling import Poller
 from gh_address_cr.session.listing import Listing, Ruler, list_from
 from gh_address_cr.session.recording import use_case
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.deadline import deadline
 from gh_address_cr.support.errors import WAITING, Failure, FailureKind, bad_input

@@ -8,7 +8,8 @@ from gh_address_cr.ledger.events import Delivered
 from gh_address_cr.model.outgoing import Receipt, Write
 from gh_address_cr.plugins.sinks import RequestsReviews
 from gh_address_cr.policy.asking_again import to_ask_again
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 
 
 @attrs.frozen

@@ -9,7 +9,8 @@ from gh_address_cr.ledger.events import Sending
 from gh_address_cr.model.items import Item
 from gh_address_cr.model.outgoing import Receipt, Write
 from gh_address_cr.plugins.sinks import Previews, Sink
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.children import stop_if_cancelled
 from gh_address_cr.support.deadline import Tries

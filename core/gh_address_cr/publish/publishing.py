@@ -16,7 +16,8 @@ from gh_address_cr.publish.outbox import Held, Outbox, choose_sink
 from gh_address_cr.publish.replying import ReplyErrand, as_written
 from gh_address_cr.publish.rerunning import RerunErrand, due_reruns
 from gh_address_cr.session.recording import use_case
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 lazy from gh_address_cr.publish.tracking import IssueErrand
 
 

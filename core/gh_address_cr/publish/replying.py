@@ -16,7 +16,8 @@ from gh_address_cr.model.outgoing import Receipt, Replies, Reply, Write
 from gh_address_cr.plugins.sinks import SendsReplies
 from gh_address_cr.policy.standing import is_public
 from gh_address_cr.publish.outbox import Held
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind
 
 

@@ -12,7 +12,8 @@ from gh_address_cr.model.outgoing import Receipt, Write
 from gh_address_cr.plugins.checks import FindsRuns, SendsReruns
 from gh_address_cr.policy.reruns import UNSUPPORTED, Refusal, refusal
 from gh_address_cr.publish.outbox import Held
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind
 
 _HIDDEN = (FailureKind.NO_PERMISSION, FailureKind.NOT_FOUND)

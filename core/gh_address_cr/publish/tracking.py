@@ -10,7 +10,8 @@ from gh_address_cr.plugins.providers import ListsOwnIssues
 from gh_address_cr.plugins.sinks import SendsIssues
 from gh_address_cr.policy.standing import is_public
 from gh_address_cr.publish.outbox import Held
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.deadline import Tries
 
 # Seconds before each further look for an issue that we may have filed. A second one could not be taken back.

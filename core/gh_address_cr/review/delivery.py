@@ -15,7 +15,8 @@ from gh_address_cr.plugins.source import Source
 from gh_address_cr.publish.outbox import choose_sink, deliver
 from gh_address_cr.publish.replying import ReplyErrand
 from gh_address_cr.review.renumbering import as_the_diff_numbers
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.text import digest
 
 

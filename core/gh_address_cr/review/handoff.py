@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from gh_address_cr.ledger.events import Requested
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.inputs import read_input
 from gh_address_cr.support.state_files import write_file
 from gh_address_cr.support.text import digest, fenced

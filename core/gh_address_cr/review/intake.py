@@ -22,8 +22,9 @@ from gh_address_cr.review.code import shown_by, with_fitting_suggestions
 from gh_address_cr.review.producing import shortened
 from gh_address_cr.review.renumbering import as_the_diff_numbers, as_the_head_numbers
 from gh_address_cr.review.work_tree import WorkTree
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
 from gh_address_cr.session.targets import repositories_of
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import Failure, FailureKind
 
 

@@ -16,7 +16,8 @@ from gh_address_cr.review.delivery import send_review
 from gh_address_cr.review.intake import Intake
 from gh_address_cr.review.producing import run_producers
 from gh_address_cr.session.recording import use_case
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.activity import phase
 from gh_address_cr.support.errors import Failure
 from gh_address_cr.support.text import redact

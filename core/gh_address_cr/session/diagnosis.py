@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from gh_address_cr.model.forge import Repository, Target
+from gh_address_cr.model.names import Repository, Target
 from gh_address_cr.model.settings import SETTINGS_FILE
 from gh_address_cr.plugins.providers import Diagnoses, ReadsSettings
 from gh_address_cr.policy.settings import parse_settings

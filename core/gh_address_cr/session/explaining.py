@@ -11,7 +11,8 @@ from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.plugins.checks import ExplainsChecks
 from gh_address_cr.policy.explaining import AMPLE, BRIEF, details, facts
 from gh_address_cr.policy.reruns import may_rerun
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 from gh_address_cr.support.deadline import deadline
 from gh_address_cr.support.errors import Failure, FailureKind
 from gh_address_cr.support.text import excerpt

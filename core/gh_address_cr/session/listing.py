@@ -10,7 +10,8 @@ from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.policy.selection import Selection, blocking_first, is_new, lasting_order
 from gh_address_cr.session.explaining import explained
 from gh_address_cr.session.recording import use_case
-from gh_address_cr.session.session import Session, View
+from gh_address_cr.session.session import Session
+from gh_address_cr.session.view import View
 lazy from gh_address_cr.policy.shortening import shortened
 
 MOST_BYTES = 24_000  # Agents' hosts cut output near 30,000 characters.

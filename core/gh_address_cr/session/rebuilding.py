@@ -3,7 +3,7 @@
 from gh_address_cr.ledger.index import Index
 from gh_address_cr.ledger.ledger import Ledger
 from gh_address_cr.ledger.store import Log
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.session.app import App
 from gh_address_cr.session.session import Session
 from gh_address_cr.support.errors import Failure, FailureKind

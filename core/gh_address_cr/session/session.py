@@ -29,7 +29,7 @@ lazy from gh_address_cr.session.comparing import Comparer
 lazy from gh_address_cr.session.settings import with_settings
 lazy from gh_address_cr.session.targets import find_target
 lazy from gh_address_cr.session.upkeep import Upkeep
-lazy from gh_address_cr.session.view import View as View
+lazy from gh_address_cr.session.view import View
 lazy from gh_address_cr.support.state_files import make_folder
 
 

@@ -12,7 +12,8 @@ lazy from opentelemetry.trace import StatusCode, set_span_in_context
 lazy from opentelemetry.trace.propagation.tracecontext import TraceContextTextMapPropagator
 
 from gh_address_cr import PROGRAM
-from gh_address_cr.model.forge import Snapshot, Target
+from gh_address_cr.model.forge import Snapshot
+from gh_address_cr.model.names import Target
 from gh_address_cr.support.activity import Activity, Operation
 from gh_address_cr.support.text import digest, json_text, redact
 from gh_address_cr.timing.tracer import initialize_telemetry, shutdown_telemetry

@@ -14,7 +14,7 @@ from gh_address_cr.output.shapes import Commands, Named, named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 lazy from gh_address_cr.output.screen import card
 
 

@@ -21,7 +21,7 @@ from gh_address_cr.output.item_rows import span
 from gh_address_cr.output.stacks import stack_fields
 from gh_address_cr.output.wire import Json
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 from gh_address_cr.support.text import json_text, redact
 
 

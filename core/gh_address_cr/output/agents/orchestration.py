@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypedDict, Unpack
 
 from gh_address_cr.agents.formats import ActionRequest
-from gh_address_cr.model.forge import Target
 from gh_address_cr.model.leases import Lease
+from gh_address_cr.model.names import Target
 from gh_address_cr.output.agents.handouts import handout
 from gh_address_cr.output.agents.leases import lease_names
 from gh_address_cr.output.publication import remaining
@@ -14,7 +14,7 @@ from gh_address_cr.output.shapes import (
     LeaseNames,
 )
 from gh_address_cr.output.shown import Shown
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 from gh_address_cr.support.errors import BAD_INPUT, Failure, FailureKind
 from gh_address_cr.support.text import redact
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Annotated, Any, NotRequired, TypedDict
 
 from gh_address_cr.agents.formats import FixReply, Resolution, ValidationReport, as_json
-from gh_address_cr.model.forge import Target
 from gh_address_cr.model.leases import Profile
+from gh_address_cr.model.names import Target
 from gh_address_cr.output.shapes import Named, named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.output.wire import Json

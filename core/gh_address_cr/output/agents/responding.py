@@ -3,12 +3,12 @@
 import shlex
 from pathlib import Path
 
-from gh_address_cr.model.forge import Target
+from gh_address_cr.model.names import Target
 from gh_address_cr.output.publication import render_progress
 from gh_address_cr.output.shapes import named
 from gh_address_cr.output.shown import Shown
 from gh_address_cr.policy.suggest import command
-from gh_address_cr.session.session import View
+from gh_address_cr.session.view import View
 
 
 def render_written(target: Target, path: Path) -> Shown:
