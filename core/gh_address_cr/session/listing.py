@@ -1,8 +1,7 @@
 """Lists items. What a listing holds counts as shown, so later decisions cover it."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, takewhile
 
 import attrs
 
@@ -18,6 +17,8 @@ MOST_BYTES = 24_000  # Agents' hosts cut output near 30,000 characters.
 _SPARE_BYTES = 1000  # For what is known only afterwards: the aliases, and how to see the rest.
 _LEAST_ROOM = 4000
 _LEAST_ITEM_BYTES = 40
+_USUAL_ROW_BYTES = 700
+_USUAL_FRAME_BYTES = 7000
 
 
 @attrs.frozen(kw_only=True)
@@ -36,14 +37,15 @@ class Listing:
 
 
 class Ruler:
-    """Measures a listing in bytes. This one counts bare texts, and each form of output has its own."""
+    """Measures a listing in bytes. This one makes a generous guess, and each form of output has an exact one."""
 
     def frame(self, listing: Listing) -> int:
         """All that is printed around the items."""
-        return 0
+        return _USUAL_FRAME_BYTES
 
     def sizes(self, view: View, items: Sequence[Item]) -> list[int]:
-        return [_LEAST_ITEM_BYTES + len(item.text.encode(errors="replace")) for item in items]
+        # JSON has a conversation twice: as one text, and comment by comment.
+        return [_USUAL_ROW_BYTES + _text_bytes(item) * (2 if item.comments[1:] else 1) for item in items]
 
 
 @use_case("address")
@@ -74,14 +76,15 @@ def list_from(
     page = blocking_first(selected)[: selection.limit or None]
     room = MOST_BYTES
     if selection.is_bounded:
-        page = _fitting(view, page, Ruler(), room)  # So that no code or log is read for the others.
+        # No code or log is read for items whose bare texts are too much already.
+        page = _fitting(page, (_LEAST_ITEM_BYTES + _text_bytes(item) for item in page), room)
     if not selection.lean:
         view = explained(session, view, page, more=bool(selection.items))
         page = [view.by_id[item.id] for item in page]
     if page and not selection.is_whole:
         room = max(room - _SPARE_BYTES - ruler.frame(_blank(view, selection, page)), _LEAST_ROOM)
     if selection.is_bounded:
-        page = _fitting(view, page, ruler, room)
+        page = _fitting(page, ruler.sizes(view, page), room)
 
     listed = {item.id for item in page}
     view = session.show(view, [item for item in view.items if item.id in listed])
@@ -128,10 +131,14 @@ def _selected(view: View, selection: Selection) -> list[Item]:
     ]
 
 
-def _fitting(view: View, items: Sequence[Item], ruler: Ruler, room: int) -> list[Item]:
+def _text_bytes(item: Item) -> int:
+    return len(item.text.encode(errors="replace"))
+
+
+def _fitting(items: Sequence[Item], sizes: Iterable[int], room: int) -> list[Item]:
     """The first always goes in, so that every listing gets further."""
-    items = items[: room // _LEAST_ITEM_BYTES]
-    return list(items[: bisect_right(list(accumulate(ruler.sizes(view, items))), room) or 1])
+    count = sum(1 for _ in takewhile(lambda total: total <= room, accumulate(sizes)))
+    return list(items[: count or 1])
 
 
 def _shortened(view: View, items: Sequence[Item], ruler: Ruler, room: int) -> dict[str, Item]:
