@@ -46,6 +46,11 @@ def test_a_repeat_is_one_suggestion_and_deleted_lines_take_none():
         ("abXcdX", "nabXcdX", 3),
         ("abXcdX", "abYcdX", None),  # Only its twin is left.
         ("abXcd", "abcd", None),
+        ("abXcd", "abYcdnX", None),  # It was rewritten, and new code has the same line.
+        ("abXcd", "XnabYcd", None),
+        ("abXcd", "abcdnX", 5),
+        ("abXcd", "aYXZd", 2),
+        ("abXcdefghijk", "abYfghijkXcde", 9),
     ],
 )
 def test_lines_are_found_where_they_have_moved_and_never_taken_for_a_twin(seen, now, expected):
@@ -58,6 +63,10 @@ def test_a_suggestion_is_known_again_once_it_is_there(new):
     fix = Suggested(None, range(2, 3), tuple(lines(new)))
     assert is_applied(fix, lines("abXcd"), lines(f"nab{new}cd"))
     assert not is_applied(fix, lines("abXcd"), lines("nabXcd"))
+
+
+def test_a_suggestions_line_in_new_code_elsewhere_does_not_make_it_applied():
+    assert not is_applied(Suggested(None, range(2, 3), (b"Y",)), lines("abXcd"), lines("abZcdnY"))
 
 
 @given(st.text("abc", min_size=1), st.text("abc"), st.integers(0, 9), st.integers(1, 3))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+lazy from difflib import SequenceMatcher
 
 from gh_address_cr.model.findings import Suggestion
 from gh_address_cr.model.forge import Comment, Thread
@@ -12,6 +13,7 @@ from gh_address_cr.support.markdown import code_blocks, markdown_lines
 # With numbers, it replaces so many lines above and below the thread's last.
 _FENCE = re.compile(r"suggestion(?::-(\d{1,6})\+(\d{1,6}))?", re.I)
 _CONTEXTS = (0, 1, 2, 4, 8, 16, 64, 256)
+_COMPANY = 3  # Lines that have moved with so many of their neighbours are no mere copy.
 _EDGE = b"\0"  # Stands for the start and the end of a file.
 
 type Lines = Sequence[bytes]
@@ -64,6 +66,11 @@ def locate(span: range, seen: Lines, now: Lines) -> range | None:
         return None
     if seen == now:
         return span
+    found = _lookalike(span, seen, now)
+    return None if found and _is_rewritten_elsewhere(span, found, seen, now) else found
+
+
+def _lookalike(span: range, seen: Lines, now: Lines) -> range | None:
     padded = (_EDGE, *seen, _EDGE)
     then, text = _joined(padded), _joined((_EDGE, *now, _EDGE))
     for size in _CONTEXTS:
@@ -78,6 +85,18 @@ def locate(span: range, seen: Lines, now: Lines) -> range | None:
                 first = at + span.start - start
                 return range(first, first + len(span))
     return None
+
+
+def _is_rewritten_elsewhere(span: range, found: range, seen: Lines, now: Lines) -> bool:
+    """Whether other lines have taken the place of *span*, so that *found* is new code that happens to read the same."""
+    for then, here in ((span.start - _COMPANY, found.start - _COMPANY), (span.stop, found.stop)):
+        company = seen[then : then + _COMPANY]
+        if min(then, here) >= 0 and len(company) == _COMPANY and company == now[here : here + _COMPANY]:
+            return False
+    return any(
+        tag == "replace" and start < span.stop and span.start < stop and found.start not in range(to_start, to_stop)
+        for tag, start, stop, to_start, to_stop in SequenceMatcher(None, seen, now).get_opcodes()
+    )
 
 
 def is_applied(suggested: Suggested, seen: Lines, now: Lines) -> bool:
