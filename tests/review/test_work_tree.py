@@ -36,6 +36,14 @@ def test_a_clean_run_closes_nothing_until_its_code_is_at_the_head(user, offline,
     assert "lint last ran on older code" in " ".join(api.gate(session(user)).notes)
 
 
+def test_a_run_is_not_called_old_by_its_own_result(user):
+    lint(user, 3, offline=False)
+    user.pull.push({FILE: FIXED})
+    now = session(user)
+    api.review(now, ["input"], api.ReviewSettings(options={"data": b"[]"}, sources={"input": "lint"}, sync=True))
+    assert now.view().notes == ()
+
+
 def test_other_code_at_the_head_closes_nothing(user):
     user.pull.push({"lint.toml": "strict = true\n"})
     lint(user, 3, offline=False)

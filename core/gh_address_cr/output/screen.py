@@ -10,6 +10,7 @@ from gh_address_cr.output.code_lines import code_lines
 from gh_address_cr.output.item_rows import can_apply
 from gh_address_cr.output.steps import rest_lines
 from gh_address_cr.policy.next_step import Step
+from gh_address_cr.policy.reruns import may_rerun
 from gh_address_cr.policy.selection import lasting_order
 from gh_address_cr.policy.verdict import Blocker, GateVerdict
 from gh_address_cr.session.listing import Listing
@@ -65,7 +66,10 @@ def cards(session: Session, view: View, items: Sequence[Item]) -> list[str]:
 def step_lines(step: Step, items: Sequence[Item]) -> list[str]:
     """The next step, and the words for an answer if any of the printed *items* needs one."""
     lines = [f"Next: {step.kind}. {step.why}", *([f"  {step.command}"] if step.command else [])]
-    return [*lines, f"  {_WORDS}"] if any(item.needs_decision for item in items) else lines
+    lines += [f"  {_WORDS}"] if any(item.needs_decision for item in items) else []
+    if job := next(filter(_can_run_again, items), None):
+        lines += [f"  After a fix, push and wait. Only for a flake, answer `{job.name} rerun: <why>`."]
+    return lines
 
 
 def card(item: Item, code: Sequence[str] = ()) -> list[str]:
@@ -100,6 +104,10 @@ def blocker_line(blocker: Blocker, *, with_command: bool = True) -> str:
 
 def some_of(names: Sequence[str], left: int) -> str:
     return ", ".join(names) + (f" and {left} more" if left else "")
+
+
+def _can_run_again(item: Item) -> bool:
+    return bool(item.explanation and item.explanation.has_log and may_rerun(item.explanation.attempt or 1))
 
 
 def _weight(item: Item) -> str | None:

@@ -102,7 +102,7 @@ def render_summary(
     outcome = outcome or _outcome(session, view, verdict, first, style)
     if outcome.advice and step.kind == "run_final_gate":
         step = Step("resolve", outcome.advice)
-    notes = [*view.snapshot.notes, *filter(None, [_layer_note(session, view, step)])]
+    notes = [*view.notes, *filter(None, [_layer_note(session, view, step)])]
     notes += [outcome.advice] if outcome.advice and outcome.advice != step.why else []
     # No answer clears a check or a conflict.
     kind = "" if step.item and step.item.problem else step.kind

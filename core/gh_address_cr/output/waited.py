@@ -123,7 +123,7 @@ def _notes(waited: Waited, unlisted: int) -> Iterator[str]:
     red = (item for item in view.items if item.check and item.advisory and item.alias and not item.answer)
     if not waited.request.ignore_checks and (names := [item.name for item in red if item.id not in new]):
         yield f"These checks are still red, but not required: {', '.join(names)}."
-    yield from view.snapshot.notes
+    yield from view.notes
     yield from remarks(view.snapshot, waited.request)
     if waited.fault:
         yield f"This may be out of date, since the last look failed: {waited.fault}"

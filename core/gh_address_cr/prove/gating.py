@@ -45,7 +45,7 @@ class GateResult:
     @property
     def notes(self) -> tuple[str, ...]:
         unseen = () if self.view.state.opened else ("There is no ledger here, so local findings could not be seen.",)
-        return (*unseen, *self.view.snapshot.notes)
+        return (*unseen, *self.view.notes)
 
 
 @attrs.frozen

@@ -10,7 +10,6 @@ from gh_address_cr.model.forge import Check, Snapshot
 from gh_address_cr.model.items import Item, Standing
 from gh_address_cr.plugins.checks import ExplainsChecks
 from gh_address_cr.policy.explaining import AMPLE, BRIEF, details, facts
-from gh_address_cr.policy.reruns import may_rerun
 from gh_address_cr.session.session import Session
 from gh_address_cr.session.view import View
 from gh_address_cr.support.deadline import deadline
@@ -66,7 +65,6 @@ def _worded(
         first_with[text] = check.name
         return text
 
-    rerunnable = next((check for check, each in explanations if each.has_log and may_rerun(each.attempt or 1)), None)
     for check, explanation in explanations:
         kept = logs.get(check.id) if explanation.has_log else Excerpts()
         log = "" if not kept else kept.ample if more else kept.brief
@@ -76,6 +74,5 @@ def _worded(
             once(details(explanation, log, AMPLE if more else BRIEF), "details", check),
             once(log and f"Log:\n{log}{rest}", "log", check),
             kept.note if kept else "Give its alias to `address` for its log.",
-            "If it is a flake, answer it with `rerun: <why>`." if check is rerunnable else "",
         )
         yield _Reason("\n".join(filter(None, parts)), explanation)

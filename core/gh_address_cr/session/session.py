@@ -108,7 +108,8 @@ class Session:
         snapshot = self.snapshot or self.ledger.kept("snapshot", Snapshot) or _unread(self.target)
         state = self.ledger.state
         feedback = gather(snapshot, state, self.app.readers)
-        return View(snapshot, state, judge([*feedback.items, *obstacles(snapshot)], snapshot, state), feedback.folded)
+        items = judge([*feedback.items, *obstacles(snapshot)], snapshot, state)
+        return View(snapshot, state, items, feedback.folded, is_fresh=self.snapshot is not None)
 
     def show(self, view: View, items: Iterable[Item] | None = None) -> View:
         """Record that *items*, or all, are being shown: give them aliases, and let decisions cover their comments."""
@@ -128,7 +129,7 @@ class Session:
         given = state.aliases
         after = (mark_unacked(read.get(item.id, item), state) for item in view.items)
         named = (i if i.alias == given.get(i.id) else attrs.evolve(i, alias=given[i.id]) for i in after)
-        return View(view.snapshot, state, tuple(named), view.folded)
+        return attrs.evolve(view, state=state, items=tuple(named))
 
     def source(self, snapshot: Snapshot | None = None) -> Source:
         """The pull request's diff and code, as of *snapshot* or else of a new read."""

@@ -51,16 +51,9 @@ class Upkeep:
 
     def notes(self) -> Iterator[str]:
         """Ask once the events are recorded."""
-        state = self._ledger.state
         if names := self._not_compared:
             more = f" and {len(names) - 5} more" if len(names) > 5 else ""
             yield f"The fix of {', '.join(names[:5])}{more} stands, but was not compared: its commits cannot be read."
-        for source, run in state.runs.items():
-            if source not in state.awaited and run.head and run.head != self._head:
-                yield f"{source} last ran on older code, at {run.head[:7]}."
-        for source, awaited in state.awaited.items():
-            waiting = f" What it no longer reports ({len(awaited.items)}) stays open until that code is pushed."
-            yield f"{source} last ran on code that is not at the head.{waiting if awaited.items else ''}"
 
     def _sighted(self, state: State) -> Iterator[Event]:
         """A conversation comment names no head, and after a force push a review may name the new one."""

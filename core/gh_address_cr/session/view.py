@@ -1,5 +1,6 @@
 """The items of one pull request, by id and by alias."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import attrs
@@ -20,10 +21,24 @@ class View:
     state: State
     items: tuple[Item, ...]
     folded: int = 0  # Postings that ask for nothing, and are only counted.
+    is_fresh: bool = True  # If not, the snapshot is an earlier command's, and the head may have moved.
 
     @property
     def target(self) -> Target:
         return self.snapshot.change.target
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know besides the items."""
+        return (*self.snapshot.notes, *(self._outdated_runs() if self.is_fresh else ()))
+
+    def _outdated_runs(self) -> Iterator[str]:
+        for source, run in self.state.runs.items():
+            if source not in self.state.awaited and run.head and run.head != self.snapshot.change.head:
+                yield f"{source} last ran on older code, at {run.head[:7]}."
+        for source, awaited in self.state.awaited.items():
+            waiting = f" What it no longer reports ({len(awaited.items)}) stays open until that code is pushed."
+            yield f"{source} last ran on code that is not at the head.{waiting if awaited.items else ''}"
 
     @cached_property
     def by_id(self) -> dict[str, Item]:
