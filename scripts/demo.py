@@ -65,6 +65,7 @@ def main() -> None:
         commit("Guard the empty list", {"stats.py": guarded, "test_stats.py": TEST})
         answers = ("-m", "T1,T3 fix: Renamed, and [] gives 0.0.", "-m", "T2 reject: The API allows at most 50.")
         print(tool("answer", *answers, "--run", "python test_stats.py", "--human"), end="")
+        print(tool("wait", "--human"), end="")
         verdict, *details = tool("final-gate").splitlines()
         print(*(line for line in details if line.startswith(("Verified:", "Audit summary sha256:"))), verdict, sep="\n")
 

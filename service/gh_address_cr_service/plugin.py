@@ -27,7 +27,7 @@ def gh_address_cr_commands() -> dict[str, CommandEntry]:
         ),
         "mcp": CommandEntry(
             "gh_address_cr_service.cli.serve:mcp",
-            "Serve address, answer and final-gate to an agent, by MCP over stdio.",
+            "Serve the loop's commands to an agent, by MCP over stdio.",
             "service",
         ),
     }

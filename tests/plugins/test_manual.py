@@ -32,7 +32,7 @@ def save(title, folder):
 
 @pytest.fixture
 def board(developer, install):
-    install("board", "\n\n".join(blocks("Reference", "python")))
+    install("board", "\n\n".join(blocks("The hooks", "python")))
     return developer
 
 
@@ -56,7 +56,7 @@ def test_the_reference_names_every_hook_and_protocol():
     methods = [f"{name}(" for name, value in members if name[0] != "_" and callable(value)]
     assert len(hooks) >= 5
     assert [
-        name for name in (*hooks, *methods, *(a.__name__ for a in abilities)) if name not in section("Reference")
+        name for name in (*hooks, *methods, *(a.__name__ for a in abilities)) if name not in section("The hooks")
     ] == []
 
 

@@ -48,7 +48,7 @@ def test_a_sample_gives_its_places_levels_and_rules(project, name, sample, expec
 
 def test_every_row_has_a_sample_and_a_place_in_the_manual():
     assert {name for name, _, _ in SAMPLES} == {row.name for row in ROWS} - {"files"}
-    manual = (ROOT / "docs/findings.md").read_text(encoding="utf-8").partition("### Tools")[2].partition("\n#")[0]
+    manual = (ROOT / "docs/formats.md").read_text(encoding="utf-8").partition("## Tools")[2].partition("\n#")[0]
     table = {name: tools for tools, name in re.findall(r"^\| (.+) \| `(\w[\w-]*)` \|", manual, re.M)}
     assert set(table) == set(format_names()) - {"lines", "xml"}
     assert [row.name for row in ROWS if row.tools and table[row.name] != row.tools] == []

@@ -25,10 +25,11 @@ def test_the_first_screen_is_the_demos_real_output():
 def test_the_loop_on_your_own_pull_request_runs_as_written(user):
     threads = user.threads(3)
     [block] = [block for block in blocks("README.md", "sh") if "final-gate" in block]
-    address, _, answer, gate = block.splitlines()
+    address, _, answer, wait, gate = block.splitlines()
     assert user.shell(address).returncode == 5
     user.pull.push({"test_it.py": "def test_it():\n    assert 1 + 1 == 2\n"})
     user.shell(answer).ok()
+    user.shell(wait).ok()
     user.shell(gate).ok()
     assert user.answered_once(*threads)
 
@@ -42,7 +43,26 @@ def test_the_manuals_answers_are_accepted(user):
     assert done.json["remaining"] == ["T5"]
 
 
+def prose(page):
+    return re.sub(r"^(```+).*?^\1$", "", page.read_text(encoding="utf-8"), flags=re.M | re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", prose(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(page, path, anchor):
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\(([^):#\s]+)[^):]*\)", re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.S))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\(([^):#\s]*)#?([^):]*)\)", re.sub(r"`[^`\n]*`", "", prose(page)))
+    assert [link for link in links if not leads_somewhere(page, *link)] == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme = prose(ROOT / "README.md")
+    assert [page.name for page in ROOT.glob("docs/*.md") if f"(docs/{page.name})" not in readme] == []

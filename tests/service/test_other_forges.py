@@ -9,7 +9,7 @@ from harness import ROOT, install_plugin
 from operator_kit import LINTED, MODELLED, events
 from standins.launchpad import TARGET, LaunchpadTwin
 
-REFERENCE = (ROOT / "plugins.md").read_text(encoding="utf-8").partition("\n## Reference\n")[2].partition("\n## ")[0]
+REFERENCE = (ROOT / "plugins.md").read_text(encoding="utf-8").partition("\n## The hooks\n")[2].partition("\n## ")[0]
 TOY = "\n\n".join(re.findall(r"^```python\n(.*?)^```$", REFERENCE, re.M | re.S))
 BOARD = LINTED | {"name": "team/project", "provider": "board"}
 LANES = {"auto_submit": True, "lane": [{"name": "all", "reviewers": ["robot"], "min_files": 1}]}

@@ -26,7 +26,7 @@ _REMEDY = (
 
 
 class FindingInput(TypedDict, total=False):
-    """One finding, under its usual keys. Send an array of them. docs/findings.md has the aliases and envelopes."""
+    """One finding, under its usual keys. Send an array of them. docs/formats.md has the aliases and envelopes."""
 
     path: Required[str]
     line: Required[int | str]

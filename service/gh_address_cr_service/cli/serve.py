@@ -35,7 +35,7 @@ def serve(invocation: Invocation, host: str | None, port: int | None) -> None:
 @service_options
 @pass_invocation
 def mcp(invocation: Invocation) -> None:
-    """Serve address, answer and final-gate to an agent, by MCP over stdio.
+    """Serve the loop's commands to an agent, by MCP over stdio.
 
     With GH_ADDRESS_CR_ASSIGNMENT set, it also offers pr_review_status_update. Only that tool reads --config,
     and only outside the sandbox.
