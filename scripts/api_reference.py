@@ -135,12 +135,15 @@ def members(module, definition):
 
 
 def attributes(module, initializer):
+    """What it sets on `self`. One with no annotation has the type of the parameter of its name."""
+    parameters = (node for node in ast.walk(initializer.args) if isinstance(node, ast.arg) and node.annotation)
+    given = {each.arg: each.annotation for each in parameters}
     for node in initializer.body:
-        kind = f": {ast.unparse(node.annotation)}" if isinstance(node, ast.AnnAssign) else ""
         for part in ast.walk(node):
             match part:
                 case ast.Attribute(ast.Name("self"), name, ast.Store()) if not name.startswith("_"):
-                    yield Member(name, name + kind, about(module, node))
+                    kind = node.annotation if isinstance(node, ast.AnnAssign) else given.get(name)
+                    yield Member(name, f"{name}: {ast.unparse(kind)}" if kind else name, about(module, node))
 
 
 def entry(public_module, name):

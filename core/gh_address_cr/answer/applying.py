@@ -31,6 +31,8 @@ class Edit:
 
 @attrs.frozen(kw_only=True)
 class Applied:
+    """The suggestions that `apply` dealt with, and its commit if it made one."""
+
     view: View
     edits: tuple[Edit, ...]
     commit: str | None = None

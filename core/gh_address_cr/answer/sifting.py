@@ -29,6 +29,8 @@ _READ_LAG = timedelta(seconds=60)
 
 @attrs.frozen
 class Accepted:
+    """What became of the proposals that `decide` took."""
+
     decisions: tuple[Decision, ...] = ()
     repeated: tuple[str, ...] = ()  # Ids of items that already had this very answer.
     deleted: tuple[str, ...] = ()  # Ids of items that were shown, and are gone from the forge.

@@ -38,6 +38,7 @@ class Site:
         self._lock = Lock()
 
     def failure(self, cause: Cause, message: str, remedy: str = "", *, is_write: bool = False) -> Failure:
+        """A failure of that cause, to raise. It says whether any request has worked yet."""
         return cause.failure(message, remedy, opening=not self.has_answered, is_write=is_write)
 
     def connect(self, count: int = 1) -> None:

@@ -66,6 +66,7 @@ def sections(diff: str) -> list[str]:
 
 
 def changed_file(section: str) -> ChangedFile:
+    """Read one of the `sections` of a git diff."""
     header, found, rest = section.partition("\n@@ ")
     patch = f"@@ {rest}".removesuffix("\n") if found else ""
     fields = dict(re.findall(r"^(rename from|rename to|copy to|new file|deleted file) (.*)$", header, re.M))

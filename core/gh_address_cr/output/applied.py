@@ -26,6 +26,7 @@ class AppliedDocument(Named):
 
 
 def render_applied(applied: Applied) -> Shown:
+    """What `apply` prints."""
     view, edits = applied.view, applied.edits
     rows = [_row(edit, applied) for edit in edits]
     if edits:

@@ -127,6 +127,7 @@ def remaining(view: View) -> Remaining:
 def render_publication(
     publication: Publication, extra: PublicationDocument | None = None, *, dry: bool = False
 ) -> Shown:
+    """What `answer` prints."""
     document = publication_document(publication)
     if extra:
         document = {**document, **extra}

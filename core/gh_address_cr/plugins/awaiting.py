@@ -24,6 +24,8 @@ class Probes(Protocol):
 
 @runtime_checkable
 class RecallsChecks(Protocol):
+    """A provider that knows the earlier head's checks, so that `wait` gives them time to start."""
+
     def earlier_checks(self, snapshot: Snapshot) -> Sequence[str]:
         """The names of the checks on the latest earlier head that had any, without our own."""
 
@@ -39,6 +41,8 @@ class Unread:
 
 @runtime_checkable
 class ListsOwnChanges(Protocol):
+    """A provider that finds the user's own open pull requests, for `inbox`."""
+
     def home(self) -> str | None:
         """The host that is meant outside a checkout, if there is a login for it. Send no request."""
 

@@ -23,6 +23,8 @@ lazy from gh_address_cr.publish.tracking import IssueErrand
 
 @attrs.frozen(kw_only=True)
 class Publication:
+    """What one publish sent, and what it held back."""
+
     view: View  # As things stand afterwards.
     accepted: Accepted = attrs.Factory(Accepted)
     published: tuple[str, ...] = ()  # Item ids.

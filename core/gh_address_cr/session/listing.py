@@ -23,6 +23,8 @@ _USUAL_FRAME_BYTES = 7000
 
 @attrs.frozen(kw_only=True)
 class Listing:
+    """The items that one command shows, and what it left out."""
+
     view: View
     selection: Selection
     items: tuple[Item, ...] = ()  # These now count as shown.

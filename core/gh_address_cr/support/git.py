@@ -33,6 +33,7 @@ class Checkout:
 
     @classmethod
     def find(cls, folder: Path, env: Mapping[str, str] | None = None) -> Self | None:
+        """The work tree that holds *folder*, if there is one."""
         root = next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), None)
         return cls(root, env) if root else None
 
@@ -73,6 +74,7 @@ class Checkout:
         return done.stdout
 
     def text(self, *args: str) -> str:
+        """What git prints, without the last line end."""
         return self.run(*args).decode(errors="replace").removesuffix("\n")
 
     def query(self, *args: str) -> str | None:
@@ -90,6 +92,7 @@ class Checkout:
         return {key[len("remote.") : -len(".url")]: url for key, _, url in (row.partition(" ") for row in rows)}
 
     def branch(self) -> str | None:
+        """The current branch, or None on a detached head."""
         ref = self.query("symbolic-ref", "--quiet", "HEAD")
         return ref.removeprefix("refs/heads/") if ref else None
 
@@ -98,9 +101,11 @@ class Checkout:
         return self.query("rev-parse", "--quiet", "--verify", "--end-of-options", f"{revision}^{{commit}}")
 
     def has_tracked_changes(self) -> bool:
+        """Whether a tracked file has an edit that is not committed."""
         return bool(self.text("status", "--porcelain", "--untracked-files=no"))
 
     def diff(self, *args: str) -> str:
+        """`git diff`, in one layout whatever the user's settings are."""
         return self.run("-c", "diff.suppressBlankEmpty=false", "diff", *_DIFF_FLAGS, *args).decode(errors="replace")
 
     def conflicts(self, ours: str, theirs: str) -> tuple[str, ...] | None:
@@ -125,9 +130,11 @@ class Checkout:
         return dict(zip(fields[1::3], fields[2::3], strict=True))
 
     def tracked(self) -> set[str]:
+        """The paths in the index."""
         return _paths(self.text("ls-files", "-z"))
 
     def untracked(self) -> set[str]:
+        """The paths that git neither tracks nor ignores."""
         return _paths(self.text("ls-files", "--others", "--exclude-standard", "-z"))
 
     def is_shallow(self) -> bool:
@@ -135,6 +142,7 @@ class Checkout:
         return self.text("rev-parse", "--is-shallow-repository") != "false"
 
     def parents(self, commits: Sequence[str]) -> dict[str, list[str]]:
+        """The parents of each commit."""
         rows = map(str.split, self._log(commits, "--format=%H %P").splitlines())
         return {commit: parents for commit, *parents in rows}
 
