@@ -69,7 +69,9 @@ def test_the_gate_as_a_job_leaves_itself_out(user, mr):
     user.gate().ok()
 
     del user.env["CI_JOB_ID"]
-    gate.name, gate.status = "gh-address-cr", "failed"
+    gate.name, gate.allow_failure = "gh-address-cr", False
+    assert "glab ci retry" not in user.gate().ok().stdout
+    gate.status = "failed"
     assert f"glab ci retry {gate.id} --repo {mr.project.url}" in user.gate().ok().stdout
 
 

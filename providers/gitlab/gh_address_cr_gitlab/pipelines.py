@@ -154,5 +154,6 @@ def _check(row: Json, kind: str, is_required: bool, is_held: bool) -> Check:
 
 
 def _retry(job: Check) -> str | None:
+    """GitLab refuses to retry a job that has not ended."""
     project, found, number = job.url.partition("/-/jobs/")
-    return shlex.join(["glab", "ci", "retry", number, "--repo", project]) if found else None
+    return shlex.join(["glab", "ci", "retry", number, "--repo", project]) if found and job.failed else None
