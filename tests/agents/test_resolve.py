@@ -125,7 +125,8 @@ def test_files_decline_needs_a_match_and_like_comments(user):
         user.decline("--files", "other.py").fails(4, "NO_MATCHING_GITHUB_THREADS").json["status"]
         == "DECLINE_ALL_NO_MATCH"
     )
-    assert user.decline("--files", FILE).fails(4, "PER_THREAD_EVIDENCE_REQUIRED").json["waiting_on"] == "decline_input"
+    refused = user.decline("--files", FILE).fails(4, "PER_THREAD_EVIDENCE_REQUIRED").json
+    assert (refused["waiting_on"], list(refused["commands"])) == ("decline_input", ["resolve_decline"])
     assert user.decline("--file", ".\\README.md").ok().json["status"] == "DECLINE_ALL_ACCEPTED"
 
 

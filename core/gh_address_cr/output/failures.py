@@ -16,7 +16,7 @@ _SEE_ADVICE = "See next_action."
 # The templates that help, by what the failure waits on.
 _HELPFUL: dict[str | None, tuple[str, ...]] = {
     "batch_action_response": ("batch_next", "resolve_batch"),
-    "decline_input": ("answer", "resolve_decline"),
+    "decline_input": ("resolve_decline",),
     "classification": ("classify", "next"),
     "lease": ("next", "submit"),
 }
