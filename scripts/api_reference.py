@@ -135,15 +135,23 @@ def members(module, definition):
 
 
 def attributes(module, initializer):
-    """What it sets on `self`. One with no annotation has the type of the parameter of its name."""
-    parameters = (node for node in ast.walk(initializer.args) if isinstance(node, ast.arg) and node.annotation)
-    given = {each.arg: each.annotation for each in parameters}
+    """What it sets on `self`. A parameter that is kept as it is keeps its type."""
+    given = {node.arg: node.annotation for node in ast.walk(initializer.args) if isinstance(node, ast.arg)}
     for node in initializer.body:
-        for part in ast.walk(node):
-            match part:
-                case ast.Attribute(ast.Name("self"), name, ast.Store()) if not name.startswith("_"):
-                    kind = node.annotation if isinstance(node, ast.AnnAssign) else given.get(name)
+        for target, value in assignments(node):
+            match target:
+                case ast.Attribute(ast.Name("self"), name) if not name.startswith("_"):
+                    kind = getattr(node, "annotation", None) or given.get(ast.unparse(value))
                     yield Member(name, f"{name}: {ast.unparse(kind)}" if kind else name, about(module, node))
+
+
+def assignments(node):
+    match node:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            return zip(targets, values, strict=True)
+        case ast.Assign([target], value) | ast.AnnAssign(target, value=value):
+            return [(target, value)]
+    return []
 
 
 def entry(public_module, name):

@@ -34,7 +34,7 @@ class Applied:
     """The suggestions that `apply` dealt with, and its commit if it made one."""
 
     view: View
-    edits: tuple[Edit, ...]
+    edits: tuple[Edit, ...]  # One for each item.
     commit: str | None = None
 
 

@@ -25,7 +25,7 @@ class Run:
     """Commands for us to run at the pull request's head. With none, it is only a limit for the repository's `run`."""
 
     commands: tuple[str, ...] = ()
-    timeout: float = RUN_SECONDS
+    timeout: float = RUN_SECONDS  # In seconds.
 
     def or_default(self, snapshot: Snapshot) -> Run:
         """This run, with the repository's `run` command if it has none of its own."""

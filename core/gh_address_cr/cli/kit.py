@@ -41,7 +41,7 @@ class CommandEntry(NamedTuple):
 
     place: str  # `module:attribute`
     summary: str
-    topic: Topic = "other"
+    topic: Topic = "other"  # Its group in `--help`.
 
 
 class Invocation:

@@ -14,10 +14,10 @@ class Cause:
     """Makes the failures of one reason code."""
 
     kind: FailureKind
-    code: str
+    code: str  # The reason code.
     remedy: str = ""
-    waiting_on: str = "forge"
-    command: str | None = None
+    waiting_on: str = "forge"  # The failure's `waiting_on` in JSON.
+    command: str | None = None  # One that helps, such as `doctor`.
     opening_code: str | None = None  # Its code while nothing has worked yet, when the set-up is the likely cause.
 
     def failure(self, message: str, remedy: str = "", *, opening: bool = False, is_write: bool = False) -> Failure:

@@ -24,7 +24,7 @@ class Composer:
 
     style: MarkdownStyle | PlainStyle = MarkdownStyle()
     body_limit = sys.maxsize  # As `size` counts.
-    most_inline = sys.maxsize
+    most_inline = sys.maxsize  # Findings in one review. The rest go in its body.
 
     def size(self, text: str) -> int:
         """The length of *text*, as the forge counts it."""

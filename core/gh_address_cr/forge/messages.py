@@ -34,13 +34,13 @@ class Request(NamedTuple):
 
     method: str
     url: str
-    json: Any = None
-    form: Mapping[str, str] | None = None
+    json: Any = None  # A body to send as JSON.
+    form: Mapping[str, str] | None = None  # A body to send as a form.
     headers: Mapping[str, str] = frozendict()
     is_write: bool = False  # It is paced, and never retried. A GraphQL query is a POST, and no write.
     comments: int = 0  # How many a write makes.
-    is_signed: bool = True
-    most_bytes: int = MOST_BYTES
+    is_signed: bool = True  # False sends no credentials.
+    most_bytes: int = MOST_BYTES  # A larger answer is a failure.
     tail: int | None = None  # Keep only so many bytes from the end.
     lighter: Callable[[], Any] | None = None  # Gives the `json` for a further try, such as with a smaller page.
 

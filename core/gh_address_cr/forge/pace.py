@@ -25,7 +25,7 @@ class RateRules(NamedTuple):
     """A forge's numbers, for one account."""
 
     write_seconds: float = 0  # Between write requests, once the burst is spent.
-    burst: int = 1
+    burst: int = 1  # Writes that may go out without a pause.
     comments: tuple[tuple[int, int], ...] = ()  # At most so many in so many seconds.
     backoff: float | None = _MINUTE  # The first wait for a limit that names none. None ends the command.
     is_serial: bool = True  # Writes go one at a time. If not, a comment counts from when it is sent.

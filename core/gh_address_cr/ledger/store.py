@@ -32,7 +32,7 @@ class Record(NamedTuple):
     """One stored event in a ledger's hash chain."""
 
     position: int  # From 1.
-    body: str
+    body: str  # The event, as JSON.
     hash: str
 
 

@@ -30,7 +30,7 @@ class Explanation:
     fails_on_base: bool | None = None  # None if the base has no finished run of it.
     summary: str = ""  # Another App's title and summary, a status's description, or the forge's reason.
     annotations: tuple[Annotation, ...] = ()
-    unread_annotations: int = 0
+    unread_annotations: int = 0  # How many more the forge has.
     step: JobStep | None = None  # The first that failed.
     has_log: bool = False  # It is a job of the forge's own CI, so a log is worth asking for.
 
@@ -48,7 +48,7 @@ class CheckRun:
     """What the forge runs again with one write, such as a workflow's run. Several checks may share one."""
 
     id: str
-    attempt: int = 1
+    attempt: int = 1  # Counted from 1, whoever started it.
     is_running: bool = False
     is_newest: bool = True  # Of its kind on this head. To run an older one again can cancel the newer.
 

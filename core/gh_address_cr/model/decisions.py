@@ -26,7 +26,7 @@ class Validation:
 
     command: str
     kind: Literal["verified", "reported"] = "reported"
-    duration: float | None = None
+    duration: float | None = None  # In seconds.
     head: str | None = None
     exit_code: int | None = None
 
@@ -60,15 +60,15 @@ class Proposal:
 
     item: str  # An alias or an id.
     word: Word
-    text: str = ""
+    text: str = ""  # For the reviewer.
     why: str = attrs.field(default="", kw_only=True)
     commits: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     files: tuple[str, ...] = attrs.field(default=(), kw_only=True)
     validations: tuple[Validation, ...] = attrs.field(default=(), kw_only=True)
     severity: str | None = attrs.field(default=None, kw_only=True)
-    severity_note: str = attrs.field(default="", kw_only=True)
+    severity_note: str = attrs.field(default="", kw_only=True)  # Why `severity` differs from the reviewer's.
     priority: str | None = attrs.field(default=None, kw_only=True)
-    agent: str = attrs.field(default="agent", kw_only=True)
+    agent: str = attrs.field(default="agent", kw_only=True)  # The id under which it holds leases.
     origin: str = attrs.field(default="", kw_only=True)  # Names it in an error, as "Line 3" does.
 
 
@@ -76,12 +76,12 @@ class Proposal:
 class Decision:
     """An accepted proposal."""
 
-    item: str
+    item: str  # Its id.
     word: Word
-    reply: str
+    reply: str  # The words to post.
     marker: Marker  # Its key follows from the item and the words, so every machine gives a rerun the same one.
     covers: tuple[str, ...] = ()  # The comments that its author was shown.
-    evidence: Evidence | None = None
+    evidence: Evidence | None = None  # For a fix.
     agent: str = "agent"
     issue: NewIssue | None = None  # What `track` has still to file. Its link then ends the reply.
     automatic: bool = False  # A producer's run closed the finding, and is the evidence.

@@ -29,16 +29,16 @@ class Suggestion:
 class Finding:
     """`path` is relative to the repository's root, with forward slashes, and empty if there is no location."""
 
-    title: str
-    body: str = ""
+    title: str  # One line.
+    body: str = ""  # Markdown.
     path: str = ""
     line: int | None = None
     end_line: int | None = None
     severity: str | None = None  # P0 to P4, and never guessed.
     priority: str | None = None  # The tool's own word, such as "error" or "major".
-    category: str | None = None
-    confidence: str | None = None
-    suggestion: Suggestion | None = None
+    category: str | None = None  # Free text, such as a linter's rule.
+    confidence: str | None = None  # Free text.
+    suggestion: Suggestion | None = None  # A fix that `apply` can write.
     minor: bool = False  # A review lists it in the summary rather than inline.
     head: str | None = None  # The commit that was reviewed. The core fills it in if the producer does not.
     # A title and a body to make its id from, in place of its own and its category, which may then vary or improve.
@@ -68,10 +68,10 @@ class Report:
     findings: tuple[Finding, ...] = ()
     covered: frozenset[str] | None = None  # The paths in which an unreported finding is gone. None is all.
     fixed: tuple[str, ...] = ()  # Ids of earlier findings that the producer saw fixed.
-    summary: str = ""
+    summary: str = ""  # For the review's body.
     verdict: Verdict | None = None
     incomplete: str | None = None  # Why part of the change went unreviewed. Such a run never counts as clean.
-    usage: Mapping[str, float] = attrs.Factory(dict)
+    usage: Mapping[str, float] = attrs.Factory(dict)  # Numbers by name, for the command's output.
 
 
 @attrs.frozen(kw_only=True)

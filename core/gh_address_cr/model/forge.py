@@ -25,13 +25,13 @@ class Change:
 
     target: Target
     id: str
-    head: str
-    head_ref: str
+    head: str  # The newest commit.
+    head_ref: str  # Its branch.
     base: str
-    base_ref: str
+    base_ref: str  # The branch that it is to be merged into.
     title: str = ""
     description: str = ""
-    author: str | None = None
+    author: str | None = None  # A login.
     state: ChangeState = "open"
     is_draft: bool = False
     labels: tuple[str, ...] = ()
@@ -71,14 +71,14 @@ class Thread:
     path: str
     comments: tuple[Comment, ...]
     line: int | None = None  # At the head; for an outdated thread, at `traced_to`, or else at `commit`.
-    start_line: int | None = None
+    start_line: int | None = None  # The first line of a range.
     on_old_side: bool = False  # The lines number the base's file.
     commit: str | None = None  # The head that was commented on.
     commented_lines: tuple[int, int] | None = None  # The first and the last, at `commit`.
     traced_to: str | None = None  # The last head that had its lines, on a forge that renumbers it at each push.
-    outdated: bool = False
+    outdated: bool = False  # A push has changed its lines.
     resolved: bool = False
-    resolved_by: str | None = None
+    resolved_by: str | None = None  # A login.
     code: str | None = None  # The commented lines, from a provider that cannot read files.
 
 
@@ -86,9 +86,9 @@ class Thread:
 class Review:
     """A submitted review, or a standing vote."""
 
-    comment: Comment
+    comment: Comment  # Its author and body.
     state: ReviewState
-    commit: str | None = None
+    commit: str | None = None  # The head that was reviewed, if the forge says.
     has_threads: bool = False
 
 
@@ -131,7 +131,7 @@ class Check:
 
     name: str
     state: CheckState
-    required: bool = False
+    required: bool = False  # The forge does not merge unless it passes.
     url: str = ""
     id: str = ""  # The forge's own, for this attempt.
     handle: str = ""  # What else the provider needs to find it again.
@@ -151,7 +151,7 @@ class OwnCheck:
 
     check: Check
     is_this_run: bool = False  # We run in CI, and are about to report.
-    rerun_command: str | None = None
+    rerun_command: str | None = None  # The shell command that runs it again.
 
 
 @attrs.frozen(kw_only=True)
@@ -162,7 +162,7 @@ class Checks:
     unreported: tuple[str, ...] = ()  # Required checks with no run.
     unreadable: str | None = None  # Why `runs` may be incomplete.
     rules_unreadable: str | None = None  # Why `required` and `unreported` may be incomplete.
-    own: tuple[OwnCheck, ...] = ()
+    own: tuple[OwnCheck, ...] = ()  # The statuses and jobs of this tool's own gate.
 
 
 @attrs.frozen(kw_only=True)
@@ -182,9 +182,9 @@ class ChangedFile:
 
     path: str
     status: FileStatus = "modified"
-    additions: int = 0
+    additions: int = 0  # In lines, as `deletions` is.
     deletions: int = 0
-    old_path: str | None = None
+    old_path: str | None = None  # Its path before a rename.
     patch: str | None = None  # From the first `@@`. None if it is binary, too large or was not asked for.
 
 
@@ -211,7 +211,7 @@ class Layer:
     head_ref: str
     base_ref: str
     is_draft: bool = False
-    queue_state: str | None = None
+    queue_state: str | None = None  # Set while it is in the merge queue.
 
 
 @attrs.frozen(kw_only=True)
@@ -229,7 +229,7 @@ class Snapshot:
     """One whole read. A provider raises rather than return a partial one."""
 
     change: Change
-    viewer: str | None
+    viewer: str | None  # Our login, if we have one.
     threads: tuple[Thread, ...] = ()
     reviews: tuple[Review, ...] = ()  # Oldest first.
     comments: tuple[Comment, ...] = ()  # The conversation, oldest first.
@@ -239,7 +239,7 @@ class Snapshot:
     checks: Checks = Checks()
     merge: MergeState | None = None  # None where the forge has nothing to say on it.
     stack: Stack | None = None
-    can_resolve: bool = True
+    can_resolve: bool = True  # If False, our answer settles a thread.
     settings_file: bytes | None = None  # `SETTINGS_FILE` at the tip of the base branch, or of a stack's trunk.
     settings: Settings = attrs.Factory(Settings)  # The core turns `settings_file` into it.
     requested_reviewers: tuple[str, ...] = ()  # The people and bots whose review is asked for and has not come.

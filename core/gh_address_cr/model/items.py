@@ -38,7 +38,7 @@ class Standing(Enum):
     UNANSWERED = auto()  # Resolved without a reply.
     UNREAD = auto()  # A person's words that no listing has printed. After one, it is advisory.
     FAILING = auto()  # No decision settles it: the forge must show it gone.
-    SETTLED = auto()
+    SETTLED = auto()  # Nothing more is needed.
 
 
 @attrs.frozen(kw_only=True)
@@ -48,13 +48,13 @@ class Item:
     id: str
     kind: ItemKind
     standing: Standing = Standing.OPEN
-    advisory: bool = False
+    advisory: bool = False  # It is listed, and does not block.
     alias: str | None = None  # None until a listing has shown it.
     author: str | None = None
     path: str = ""
     line: int | None = None
-    severity: str | None = None
-    priority: str | None = None
+    severity: str | None = None  # "P0" to "P4".
+    priority: str | None = None  # Its author's own word for how much it matters.
     commit: str | None = None  # The head that it is about.
     comments: tuple[Comment, ...] = ()
     thread: Thread | None = None

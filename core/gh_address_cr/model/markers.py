@@ -25,10 +25,10 @@ class Marker:
     """With no key, it only says that the tool wrote the comment."""
 
     kind: MarkerKind
-    key: str = ""
-    decision: str = ""
-    commit: str = ""
-    evidence: str = ""
+    key: str = ""  # The same for the same post, on any machine.
+    decision: str = ""  # An answer's word.
+    commit: str = ""  # The commit that a fix cites.
+    evidence: str = ""  # "verified" or "reported".
     item: str = ""  # What an answer with no thread is about.
     source: str = ""  # The producer of a finding.
     head: str = ""  # The head at which a fix was accepted, unless that is `commit`.

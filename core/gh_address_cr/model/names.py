@@ -7,9 +7,9 @@ import attrs
 class Repository:
     """One on this machine has no host."""
 
-    provider: str
+    provider: str  # The provider's name.
     host: str
-    name: str
+    name: str  # Such as `acme/widgets`.
 
     @property
     def key(self) -> str:

@@ -40,7 +40,7 @@ class OutgoingReview:
     marker: Marker  # Sign the summary with it.
     summary: str = ""
     verdict: Verdict | None = None
-    may_approve: bool = True
+    may_approve: bool = True  # Whether the sink may cast an approving vote.
     incomplete: bool = False  # A producer failed, or left part of the change out.
 
 
@@ -48,7 +48,7 @@ class OutgoingReview:
 class Write:
     """One exact write. `payload` is plain JSON, since a dry run prints it."""
 
-    kind: str
+    kind: str  # The sink's own word for it.
     payload: Mapping[str, Any]
 
 
@@ -64,5 +64,5 @@ class Receipt:
     """
 
     kind: Literal["posted", "resolved", "requested", "refused", "output"]
-    key: str = ""
-    detail: str = ""
+    key: str = ""  # A marker's key, a thread's id, a login or a run's key.
+    detail: str = ""  # A URL, why it was refused, or the document to print.

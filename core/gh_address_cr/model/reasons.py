@@ -6,9 +6,9 @@ from enum import Enum, StrEnum, auto
 class Move(StrEnum):
     """The most pressing comes first."""
 
-    OURS = auto()
-    MACHINE = auto()
-    PERSON = auto()
+    OURS = auto()  # The author's, or their agent's.
+    MACHINE = auto()  # A check's, a review bot's or the forge's.
+    PERSON = auto()  # Another person's, such as an approval.
 
 
 class Reason(Enum):

@@ -16,7 +16,7 @@ class Shown(NamedTuple):
     exit_code: int = 0
     prose: bool = False  # The text is the default, not the JSON.
     verbatim: str | None = None  # A sink's own document, which is printed in place of both.
-    warnings: Sequence[str] = ()
+    warnings: Sequence[str] = ()  # For stderr.
     files: Mapping[Path, str | Callable[[], str]] = (
         frozendict()
     )  # Requests and copies for scripts, which the document may name.

@@ -18,7 +18,7 @@ class Context:
 
     env: Mapping[str, str]
     cwd: Path
-    store: Store
+    store: Store  # Ledgers, locks and shared texts.
     notify: Callable[[str], None]  # One line of progress, for a person who is watching.
     checkout: Checkout | None  # The git work tree that holds `cwd`.
     formats: Callable[[], Formats] = dict  # Those that plugins add, by name.

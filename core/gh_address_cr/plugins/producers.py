@@ -27,10 +27,10 @@ class ReviewRequest:
     source: Source  # Its `snapshot` and `diff` ask the forge on first use.
     root: Path  # The checkout's root, else the working directory.
     workspace: Path  # The pull request's folder in the state directory, kept between runs.
-    options: Mapping[str, Any] = attrs.Factory(dict)
+    options: Mapping[str, Any] = attrs.Factory(dict)  # The values of `review`'s flags.
     earlier: tuple[EarlierFinding, ...] = ()  # What this producer has raised before.
     reviewed_head: str | None = None  # The head of its last complete run.
-    notify: Callable[[str], None] = lambda line: None
+    notify: Callable[[str], None] = lambda line: None  # Progress, for a person who is watching.
 
 
 class Producer(Protocol):
@@ -49,7 +49,7 @@ class Producer(Protocol):
 class TakesOptions(Protocol):
     """A producer with flags of its own on `review`. Their values arrive in `ReviewRequest.options`."""
 
-    default_sink: str | None
+    default_sink: str | None  # The sink when `--sink` is not given.
 
     def options(self) -> Sequence[click.Option]:
         """The flags to add to `review`."""

@@ -16,13 +16,13 @@ class Selection:
     """By default, the unsettled items, as many as there is room for."""
 
     items: Sequence[str] = ()  # Aliases or ids. These are shown in full, settled or not.
-    new: bool = False
-    authors: Sequence[str] = ()
+    new: bool = False  # Only what no listing has shown as it now is.
+    authors: Sequence[str] = ()  # Only what these logins wrote in.
     paths: Sequence[str] = ()  # Files or folders, from the repository's root.
     start: str | None = None  # The item at which an earlier listing left off.
     limit: int | None = None  # A number of items, in place of the bound on size. 0 is all.
     settled: bool = False  # Settled threads too.
-    lean: bool = False
+    lean: bool = False  # Leave out the texts.
     ignore_checks: bool = False
 
     def __attrs_post_init__(self) -> None:

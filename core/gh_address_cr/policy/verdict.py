@@ -16,7 +16,7 @@ class Demands:
     """`checks`: "failed" judges the required ones; "required" also wants one that passed; "all" wants that of all."""
 
     checks: Literal["none", "failed", "required", "all"] = "failed"
-    verified: bool = False
+    verified: bool = False  # A validation that was only reported blocks.
     allow_pending: bool = False  # Pass while the move is a machine's.
     mergeable: bool = False  # Fail while the move is a person's.
 
@@ -26,11 +26,11 @@ class Blocker:
     """One thing between a pull request and its merge."""
 
     reasons: tuple[Reason, ...]
-    message: str
+    message: str  # A sentence for the user.
     command: str | None = None  # None if it takes work outside this tool, which the message names.
     item: Item | None = None
     check: Check | None = None
-    move: Move = Move.OURS
+    move: Move = Move.OURS  # Who can clear it.
 
     def __str__(self) -> str:
         if self.item and self.item.problem:

@@ -22,19 +22,19 @@ _FIRST_PAUSE, _LONGEST_PAUSE, _GROWTH = 2, 30, 1.5
 class Ending(Enum):
     """Why a wait returned."""
 
-    OURS = auto()
+    OURS = auto()  # There is something for us to do.
     CLEAR = auto()  # Nothing that was waited for is left.
     MERGED = auto()
-    TIMED_OUT = auto()
+    TIMED_OUT = auto()  # Something is still awaited.
 
 
 @attrs.frozen(kw_only=True)
 class WaitRequest:
     """The options of `wait`."""
 
-    for_people: bool = False
+    for_people: bool = False  # Also wait for approvals and replies.
     ignore_checks: bool = False
-    timeout: float = TIMEOUT_SECONDS
+    timeout: float = TIMEOUT_SECONDS  # In seconds.
 
     @property
     def demands(self) -> Demands:

@@ -36,7 +36,7 @@ class GateResult:
     view: View
     verdict: GateVerdict
     demands: Demands
-    proof: Proof | None = None
+    proof: Proof | None = None  # None in a dry session.
 
     @property
     def passed(self) -> bool:

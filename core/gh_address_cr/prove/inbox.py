@@ -21,7 +21,7 @@ _ORDER = (*Move, None)
 class Inbox:
     """Your open pull requests, each judged as the gate would."""
 
-    hosts: tuple[str, ...]
+    hosts: tuple[str, ...]  # Those that were asked.
     results: tuple[GateResult, ...]  # Our moves first, then machines' and people's. Within each, the latest.
     unread: tuple[Unread, ...]
 

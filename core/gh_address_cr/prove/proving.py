@@ -21,7 +21,7 @@ class GateRequest:
     """The options of `final-gate`."""
 
     demands: Demands = attrs.Factory(Demands)
-    stack: bool = False
+    stack: bool = False  # Judge each layer up to this one.
     snapshot: str | None = None  # A file to take the threads from. The result is then no proof.
     archive: bool = True  # Keep a copy of a passing proof.
     audit_id: str = "default"  # The name of that copy.

@@ -26,9 +26,9 @@ class Claim:
     """What an audit summary says."""
 
     text: str
-    fields: Mapping[str, str]
+    fields: Mapping[str, str]  # Its `- name: value` lines.
     target: str  # A URL, for `open_session`.
-    demands: Demands
+    demands: Demands  # What the gate was asked for.
 
     @property
     def is_stack(self) -> bool:

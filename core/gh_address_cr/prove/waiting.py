@@ -41,7 +41,7 @@ class Waited:
     request: WaitRequest
     ending: Ending
     listing: Listing  # What is new, as of the last look that succeeded.
-    awaited: tuple[Blocker, ...] = ()
+    awaited: tuple[Blocker, ...] = ()  # What has not come yet.
     fault: Failure | None = None  # Why the very last look failed.
 
     @property

@@ -25,7 +25,7 @@ class Held:
     """An answer that did not go out, or did not settle its item."""
 
     item: Item
-    code: str
+    code: str  # A reason code.
     why: str
     waiting_on: str = "agent_fix"
     is_reopened: bool = False  # It has a comment that the answer did not cover, which is then shown.

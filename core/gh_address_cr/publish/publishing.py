@@ -31,7 +31,7 @@ class Publication:
     held: tuple[Held, ...] = ()
     issues: frozendict[str, str] = frozendict()  # The link of each tracked item's issue, by item id.
     restarted: tuple[str, ...] = ()  # Those of `published` that are checks, now running again.
-    asked: tuple[ReviewAsked, ...] = ()
+    asked: tuple[ReviewAsked, ...] = ()  # The requests for another review.
     output: str | None = None  # What a dry run would print.
 
 

@@ -18,7 +18,7 @@ class View:
     """The items, as one read of the forge and the ledger show them."""
 
     snapshot: Snapshot
-    state: State
+    state: State  # What the ledger holds.
     items: tuple[Item, ...]
     folded: int = 0  # Postings that ask for nothing, and are only counted.
     is_fresh: bool = True  # If not, the snapshot is an earlier command's, and the head may have moved.

@@ -13,7 +13,7 @@ class CodeBlock(NamedTuple):
     info: str  # What follows the opening fence, such as "python" or "suggestion:-1+0".
     code: str  # Each line ends with "\n", and has lost the indentation and `>` of its containers.
     lines: range  # Indexes into `markdown_lines(text)`, fences included.
-    fence: str
+    fence: str  # The backticks or tildes that open it.
     is_closed: bool  # If not, it ran to the end of the text, or of its list item or quotation.
     is_nested: bool  # In a list or a quotation.
 
