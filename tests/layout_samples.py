@@ -2,9 +2,12 @@
 
 import json
 
+from rare_samples import RARE
+
 RULER = "=" * 70
 
 TEXT = [
+    *RARE,
     (
         "gnu",
         "A.hs:4:7: error: [GHC-88464]\n    Not in scope\n\nA.hs:(7,1)-(8,2): warning: [-Wunused]\n    Never used\n",

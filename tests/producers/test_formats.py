@@ -157,7 +157,7 @@ def test_naming_the_wrong_format_is_never_clean(project, name, data):
 
 
 def test_an_unknown_format_lists_the_known(project):
-    assert ", ".join(FORMATS) in project.refusal([], "tap")
+    assert ", ".join(FORMATS) in project.refusal([], "toml")
 
 
 @pytest.mark.parametrize(

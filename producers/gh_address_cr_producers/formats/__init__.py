@@ -1,7 +1,8 @@
 """Turns a tool's output into findings.
 
-To teach it a tool, add a row to `text/line_layouts.py`, `text/block_layouts.py`, `records/json_shapes.py` or
-`records/xml_shapes.py`, and to the table in docs/formats.md. Only the engine that an input needs is loaded.
+To teach it a tool, add a row to `text/line_layouts.py`, `text/block_layouts.py`, `text/rare_layouts.py`,
+`records/json_shapes.py` or `records/xml_shapes.py`, and to the table in docs/formats.md. Only the engine that an input
+needs is loaded.
 """
 
 from collections.abc import Callable, Mapping

@@ -1,25 +1,29 @@
 """Plain text. One log may hold the output of several tools, so every layout is offered every row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from gh_address_cr.api import Report, excerpt
 from gh_address_cr_producers.formats.document import Document
 from gh_address_cr_producers.formats.fields import each, invalid
-from gh_address_cr_producers.formats.text import signals
+from gh_address_cr_producers.formats.text import prefixes, signals
 from gh_address_cr_producers.formats.text.block_layouts import BLOCKS
 from gh_address_cr_producers.formats.text.engines import BlockEngine, Engine, LineEngine
 from gh_address_cr_producers.formats.text.gathering import Gathering
 from gh_address_cr_producers.formats.text.go_tests import GO_TEST, GoTestEngine
-from gh_address_cr_producers.formats.text.layout import Layout
+from gh_address_cr_producers.formats.text.layout import Block, Layout, Line
 from gh_address_cr_producers.formats.text.line_layouts import FILES, LINES
 from gh_address_cr_producers.formats.text.log import Log
 from gh_address_cr_producers.formats.text.messages import take_message_from_below, take_rule
+from gh_address_cr_producers.formats.text.rare_layouts import RARE_BLOCKS, RARE_LINES
 from gh_address_cr_producers.formats.text.semgrep import SEMGREP, SemgrepEngine
 from gh_address_cr_producers.formats.tree import Tree
 lazy from gh_address_cr_producers.formats.text.pattern import PatternEngine, compiled
 
-LAYOUTS = (*LINES, *BLOCKS, GO_TEST, SEMGREP)
+_COMMON = (GO_TEST, SEMGREP, *BLOCKS, *LINES)  # In the order in which a row is offered.
+_RARE = (*RARE_BLOCKS, *RARE_LINES)
+LAYOUTS = (*LINES, *BLOCKS, GO_TEST, SEMGREP, *_RARE)
 NAMES = tuple(dict.fromkeys(layout.name for layout in LAYOUTS))
+_OPENING_ROWS = 20
 _REMEDY = (
     "Ask the tool for SARIF, checkstyle or JUnit XML, or `path:line:col: message` lines, or describe its lines with "
     "`--pattern REGEX`. Send `[]` for a clean run."
@@ -27,13 +31,12 @@ _REMEDY = (
 
 
 def read(document: Document, tree: Tree, name: str | None = None) -> Report:
-    log = Log(document.plain)
-    return _report(log, list(_engines(log, tree, name)), tree)
+    return _report(_read(Log(document.plain), tree, name), tree)
 
 
 def read_files(document: Document, tree: Tree) -> Report:
     log = Log(document.plain)
-    report = _report(log, [LineEngine(FILES, log, tree)], tree)
+    report = _report(_gather(log, [LineEngine(FILES, log, tree)], tree), tree)
     if strays := [found.path for found in report.findings if not tree.has_path(found.path)]:
         raise invalid(f"`{strays[0][:100]}` is not a file in the checkout.", "Send one path a line, and nothing else.")
     return report
@@ -43,36 +46,61 @@ def read_pattern(document: Document, tree: Tree, pattern: str) -> Report:
     regex, log = compiled(pattern), Log(document.plain, keeps_prefixes=True)
     if not any(log.rows):
         return Report()
-    return _report(log, [PatternEngine(regex, log)], tree, "Check `--pattern` against that line.", joins_notes=False)
+    gathering = _gather(log, [PatternEngine(regex, log)], tree, joins_notes=False)
+    return _report(gathering, tree, "Check `--pattern` against that line.")
 
 
 def unread_beside(rows: Sequence[signals.Numbered], accounted: int, tree: Tree) -> str | None:
     """Why the rows around a report in another format cannot be passed over."""
     log = Log("\n".join(row for _, row in rows))
-    if found := _gather(log, list(_engines(log, tree, None)), joins_notes=True).entries:
+    if found := _read(log, tree, None).entries:
         return f"Text beside the report holds a finding too: {excerpt(found[0].message, 100)}. Send each alone."
     return next(signals.gaps(rows, accounted), None)
 
 
-def _engines(log: Log, tree: Tree, name: str | None) -> Iterator[Engine]:
-    def is_wanted(layout: Layout) -> bool:
-        return name in (None, layout.name) and layout.may_be_in(log.text)
+def _read(log: Log, tree: Tree, name: str | None) -> Gathering:
+    """Reads it again without a task runner's prefixes, if it has some and no finding is lost by that."""
+    gathering = _read_layouts(log, tree, name)
+    # A block whose end was hidden by a prefix leaves no row unread.
+    suspects = {*gathering.others, *range(min(_OPENING_ROWS, len(log.rows)))}
+    if labels := prefixes.labels_in(log.rows[index] for index in suspects):
+        bare = _read_layouts(prefixes.without(labels, log), tree, name)
+        # With no finding, the last word counts, and one task's says nothing of another.
+        if bare.accounted >= gathering.accounted and (bare.accounted or len(labels) == 1):
+            return bare
+    return gathering
 
-    if is_wanted(GO_TEST):
-        yield GoTestEngine(log, tree)
-    if is_wanted(SEMGREP):
-        yield SemgrepEngine(log)
-    yield from (BlockEngine(layout, log, tree) for layout in filter(is_wanted, BLOCKS))
-    yield from (LineEngine(layout, log, tree) for layout in filter(is_wanted, LINES))
+
+def _read_layouts(log: Log, tree: Tree, name: str | None) -> Gathering:
+    def cued(layouts: Sequence[Layout], text: str) -> list[Layout]:
+        return [layout for layout in layouts if name in (None, layout.name) and layout.may_be_in(text)]
+
+    def gather(layouts: Sequence[Layout]) -> Gathering:
+        return _gather(log, [_engine(layout, log, tree) for layout in layouts], tree)
+
+    common = cued(_COMMON, log.text)
+    gathering = gather(common)
+    rare = cued(_RARE, "".join(f"\n{log.rows[index]}" for index in gathering.others))
+    return gather([*rare, *common]) if rare else gathering
 
 
-def _gather(log: Log, engines: Sequence[Engine], joins_notes: bool) -> Gathering:
+def _engine(layout: Layout, log: Log, tree: Tree) -> Engine:
+    if isinstance(layout, Line):
+        return LineEngine(layout, log, tree)
+    if isinstance(layout, Block):
+        return BlockEngine(layout, log, tree)
+    return GoTestEngine(log, tree) if layout is GO_TEST else SemgrepEngine(log)
+
+
+def _gather(log: Log, engines: Sequence[Engine], tree: Tree, *, joins_notes: bool = True) -> Gathering:
     gathering, index = Gathering(log, joins_notes=joins_notes), 0
     while index < len(log.rows):
         taken = None
         if not gathering.skips(index):
             for engine in engines:
                 if taken := engine.take(index):
+                    for entry in taken.entries if log.tasks else ():
+                        prefixes.place_in_package(entry, log.tasks[index], tree)
                     gathering.add(taken, index)
                     break
             else:
@@ -81,15 +109,10 @@ def _gather(log: Log, engines: Sequence[Engine], joins_notes: bool) -> Gathering
     return gathering
 
 
-def _report(
-    log: Log, engines: Sequence[Engine], tree: Tree, remedy: str = _REMEDY, *, joins_notes: bool = True
-) -> Report:
-    gathering = _gather(log, engines, joins_notes)
-    others = [(index + 1, log.rows[index]) for index in gathering.others]
-    accounted = len(gathering.entries) + gathering.unreported
-    gap = next(signals.gaps(others, accounted), None)
-    if not accounted:
-        _check_clean(others, gap, tree, remedy)
+def _report(gathering: Gathering, tree: Tree, remedy: str = _REMEDY) -> Report:
+    gap = next(gathering.gaps(), None)
+    if not gathering.accounted:
+        _check_clean(gathering.unread(), gap, tree, remedy)
     for entry in gathering.entries:
         take_message_from_below(entry)
         take_rule(entry)

@@ -7,7 +7,7 @@ _PYTEST_HEADING = r"_++ (?!_ |coverage: )(?P<message>.+) _++$"
 BLOCKS = (
     Block(
         name="rustc",
-        tools="rustc, cargo, Clippy, ruff, ty, `deno lint`, solc",
+        tools="rustc, cargo, Clippy, ruff, ty, `deno lint`, solc, typos",
         cues=("--> ",),
         opening=r"(?P<message>\S.*)",
         place=rf"--> {PATH}(?::cell [\d:]++|:{LINE}(?::\d+)?:?)?",
@@ -89,9 +89,9 @@ BLOCKS = (
     Block(
         name="svelte-check",
         tools="svelte-check",
-        cues=("svelte-check found ", "Svelte diagnostics"),
+        cues=("svelte-check found ", "Svelte diagnostics", "\nWarn: "),
         opening=rf"{PATH}:{LINE}:\d+",
-        message=rf"(?P<level>Error|Warn|Hint): {MESSAGE}",
+        place=rf"(?P<level>Error|Warn|Hint): {MESSAGE}",
         until=r"$|\S{1,1000}:\d+:\d+$",
     ),
     Block(
@@ -136,7 +136,7 @@ BLOCKS = (
     ),
     Block(
         name="cargo-test",
-        tools="`cargo test`",
+        tools="`cargo test`, nextest",
         cues=(" stdout ----",),
         opening=rf"---- {MESSAGE} stdout ----",
         after=r"failures:",

@@ -17,11 +17,12 @@ _REACH = 6  # Rows from a block's opening to its place.
 # What comes before `:12` may also be the hour of a log line, or a sentence that ends in a host or a file.
 _ENDS_IN_AN_HOUR = re.compile(r"(?:^|[\sT\[])\d\d?$")
 _LIKE_A_FILE = re.compile(r"\S*[/\\]|\S*\.[A-Za-z]\w*$|[A-Z]\w*file$")
-_AFTER_A_WORD = re.compile(r"(?:at|from|in) |[^\s/\\]++ .*[/\\]|\[[^\]]*+\] |\S*+ (?:at|from|in) ")
-# The frame of a trace, or the context of what follows, is no finding.
-_FRAME = re.compile(
+_AFTER_A_WORD = re.compile(r"(?:at|from|in) |[^\s/\\]++ .*[/\\]|\[[^\]]*+\] |.* (?:at|from|in) |#\d++ |\d++\.\d++ ")
+# No finding: a trace's frame, the context of what follows, a running program's warning, coverage, a test's name.
+_NO_FINDING = re.compile(
     r"in [`'][^']*+'|in [\w<>.]++$|\+0x|\d*+\)$|(?:recursively )?required (?:from|by) "
     r"|note: (?:In module imported|\.\.\. from) here|information: Active checkers"
+    r"|(?!Syntax)[A-Z]\w+Warning: |\w++\s++\d++\.\d%$|\u203a "
 )
 # The user has the source, so its copy and a bare underline say nothing.
 _QUOTED_SOURCE = re.compile(r"[\s>]*+(?:\d[\d ]*+[|│](?! [+-] )|[\s|│:·^~_`╰─-]*+$)")
@@ -59,6 +60,12 @@ def entry_of(groups: Groups, tag: str | None = None) -> Entry:
     return entry
 
 
+def _is_logged(found: re.Match[str]) -> bool:
+    """A logger names its own place with no column, and no colon after it."""
+    groups = found.groupdict()
+    return not groups.get("column") and f"{groups.get('path')}:{groups.get('line')} " in found.string
+
+
 class LineEngine:
     def __init__(self, layout: Line, log: Log, tree: Tree) -> None:
         self._layout, self._log, self._tree = layout, log, tree
@@ -86,7 +93,7 @@ class LineEngine:
             groups["path"] = self._tree.file_of(path) or self._tree.completed(path)
         elif path and not self._names_a_file(path, bool(groups.get("column")) and not layout.heading):
             return None
-        if _FRAME.match(groups.get("message") or ""):
+        if _NO_FINDING.match(groups.get("message") or "") or (tag == "info" and _is_logged(found)):
             return None
         return Taken([entry_of(groups, tag)], index + 1, layout.repeats)
 
@@ -120,7 +127,7 @@ class BlockEngine:
         rows, layout = self._log.rows, self._layout
         if index < self._start or not (opening := self._opening(rows[index])):
             return None
-        groups: dict[str, str | None] = opening.groupdict()
+        groups: dict[str, str | None] = {"message": layout.says, **opening.groupdict()}
         last = index
         if layout.place:
             if not (placed := self._place(index)):
@@ -133,9 +140,10 @@ class BlockEngine:
         if layout.is_silent:
             return Taken([], max(end - layout.spares_last, index + 1))
         inside = rows[index + 1 : max(last, index + 1)] + rows[last + 1 : end]
-        if layout.message and (said := next(filter(None, (re.fullmatch(layout.message, row) for row in inside)), None)):
-            groups |= said.groupdict()
-            inside.remove(said.string)
+        for field in filter(None, (layout.message, *layout.fields)):
+            if said := next(filter(None, (re.fullmatch(field, row) for row in inside)), None):
+                groups |= said.groupdict()
+                inside.remove(said.string)
         if layout.is_test:
             return Taken([failed_test(groups, inside, self._tree)], end)
         entry = entry_of(groups, self._log.tags.get(index))

@@ -1,6 +1,9 @@
 """Joins notes and continued rows to their finding, and drops what a build tool says twice."""
 
 import re
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import pairwise
 from operator import attrgetter
 
 from gh_address_cr_producers.formats.entry import Entry
@@ -8,12 +11,20 @@ from gh_address_cr_producers.formats.fields import MAX_FINDINGS, too_many
 from gh_address_cr_producers.formats.text.engines import Taken, is_quoted_source
 from gh_address_cr_producers.formats.text.log import Log
 from gh_address_cr_producers.formats.text.messages import ends_in_a_rule
-from gh_address_cr_producers.formats.text.signals import says_some_are_left_out
+from gh_address_cr_producers.formats.text.signals import (
+    Numbered,
+    gaps,
+    is_a_hooks_result,
+    quoted,
+    says_some_are_left_out,
+)
 
 # mypy prints these once a run, so they would move to another finding, and rename it, when the first is fixed.
 _HINT = re.compile(r"See https?://|Hint: |\(or run ")
 _POINTS_BACK = re.compile(rf"\bhere\b|{_HINT.pattern}")
-_RECAP = re.compile(r"BUILD FAILURE|\* What went wrong:|Summary of all failing tests|Build (?:FAILED|succeeded)")
+_RECAP = re.compile(
+    r"BUILD FAILURE|\* What went wrong:|Summary of all failing tests|Build (?:FAILED|succeeded)| > \[.*:$"
+)
 _UNDERLINE = re.compile(r"\s*+[\^~][\^~ ]*+$")
 _LIKE_A_ROW_OF_ITS_OWN = re.compile(r"\s++(?:--> |\d+:\d+\s)")
 _CORRECTED = ("[Corrected] ", "[Todo] ")
@@ -25,6 +36,7 @@ class Gathering:
         self.entries: list[Entry] = []
         self.unreported = 0  # Corrected or repeated. A tool's own count includes them.
         self.others: list[int] = []  # The rows that belong to no finding.
+        self.starts: list[int] = []  # Those at which a finding starts.
         self._log, self._joins_notes = log, joins_notes
         self._has_underlines = "^" in log.text or "~" in log.text
         self._known: set[object] = set()  # Filled only when a repeat is possible.
@@ -36,6 +48,22 @@ class Gathering:
         self._start = -2  # The row that it was read from.
         self._is_open = False  # Nothing but its own rows has come since.
         self._wrapped: list[str] | None = None  # The rows straight after it: `mypy --pretty` wraps its messages.
+
+    @property
+    def accounted(self) -> int:
+        return len(self.entries) + self.unreported
+
+    def unread(self) -> list[Numbered]:
+        return [(self._log.numbers[index], self._log.rows[index]) for index in self.others]
+
+    def gaps(self) -> Iterator[str]:
+        """Why these findings may not be all."""
+        yield from gaps(self.unread(), self.accounted)
+        rows = self._log.rows
+        hooks = [index for index in self.others if is_a_hooks_result(rows[index])]
+        for hook, following in pairwise([*hooks, len(rows)]):
+            if rows[hook].endswith("Failed") and bisect(self.starts, hook) == bisect(self.starts, following):
+                yield f"A hook failed, and no finding of it was read. {quoted(self._log.numbers[hook], rows[hook])}"
 
     def skips(self, index: int) -> bool:
         """Whether this row is blank, or the source of the finding above, which may look like anything."""
@@ -53,6 +81,7 @@ class Gathering:
         row = self._log.rows[index]
         indent = len(row) - len(row.lstrip())
         for entry in taken.entries:
+            self.starts.append(index)
             if says_some_are_left_out(entry.message):
                 self.others.append(index)
             elif self._last and self._joins_notes and self._is_note(entry, self._last, indent):
@@ -69,6 +98,7 @@ class Gathering:
     def add_other(self, index: int) -> None:
         row, last = self._log.rows[index], self._last
         indent = len(row) - len(row.lstrip())
+        self._in_recap = self._in_recap or bool(_RECAP.match(row))
         if last and self._wrapped is not None and not indent:
             self._wrapped.append(row)
             if ends_in_a_rule(row):
@@ -83,7 +113,6 @@ class Gathering:
             last.details.append(row)
             return
         self._is_open = self._is_open and bool(self._wrapped)
-        self._in_recap = self._in_recap or bool(_RECAP.match(row))
         self.others.append(index)
 
     def _continues(self, index: int, indent: int) -> bool:

@@ -20,6 +20,7 @@ class Layout:
     tools: str = ""  # For the manual. A tool with several layouts is named in one.
     cues: tuple[str, ...] = ("",)  # It is tried only on a text that holds one of these, which keeps reading quick.
     unless: tuple[str, ...] = ()  # And none of these.
+    says: str = ""  # The message, if the tool prints none.
 
     def may_be_in(self, text: str) -> bool:
         return any(cue in text for cue in self.cues) and not any(cue in text for cue in self.unless)
@@ -31,7 +32,6 @@ class Line(Layout):
 
     finding: str  # The whole row, without its indentation.
     heading: str = ""  # A row above that gives the rest, such as the file.
-    says: str = ""  # The message, if the tool prints none.
     tags: tuple[str, ...] = ()  # The `[level]` that the row must start with.
     names_a_class: bool = False  # Its path starts at a package, or is a class's dotted name.
     repeats: bool = False  # The tool prints a finding more than once.
@@ -45,6 +45,7 @@ class Block(Layout):
     until: str  # The start of the first row that is no part of it.
     place: str = ""  # A row close under the opening. Without one, this is no such block.
     message: str = ""  # The row inside that has the message, if the opening has none.
+    fields: tuple[str, ...] = ()  # Rows inside that each give some other part.
     after: str = ""  # It comes only after such a row.
     is_test: bool = False  # Its message is a test's name, and its place is in the trace.
     is_silent: bool = False  # It holds no finding, whatever it looks like.

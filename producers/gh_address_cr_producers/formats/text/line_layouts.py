@@ -11,6 +11,7 @@ GNU = Line(
     finding=rf"{PATH}:{LINE}(?::{COLUMN}(?::(?P<end_line>\d{{1,9}}):\d+|-\d+)?)?(?::|\s)\s*+(?!\d+:?$){MESSAGE}",
 )
 _LEVEL_FIRST = r"(?:(?P<level>(?i:error|warning|warn|info)|[ew]):? ++|vet: )"
+_LOGGED = r"(?:INFO:?|WARN(?:ING)?|ERROR) ++[^\s:]++:\d++ |INFO ++[^\s:]++:\d++: "  # A logger's place has no column.
 _PROJECT = r"(?: \[(?=[^\[\]]{1,500}proj\b)[^\[\]]++\])?"  # MSBuild ends each row with one.
 _FILE = r"(?P<path>\S.{0,1000})"
 
@@ -72,7 +73,7 @@ LINES = (
     Line(
         name="kotlin",
         cues=("e: ", "w: ", "vet: ", "rror", "arn", "nfo", "ERROR", "WARN", "INFO"),
-        finding=rf"{_LEVEL_FIRST}{PLACE}(?:-\d+)?:?\s++{MESSAGE}",
+        finding=rf"(?!{_LOGGED}){_LEVEL_FIRST}{PLACE}(?:-\d+)?:?\s++{MESSAGE}",
     ),
     Line(
         name="eslint-compact",
@@ -126,7 +127,7 @@ LINES = (
     ),
     Line(
         name="unformatted",
-        tools="`--check` of Black, `ruff format`, isort and Prettier",
+        tools="`--check` of Black, `ruff format`, rustfmt, isort and Prettier",
         cues=("ould reformat",),
         finding=rf"[Ww]ould reformat:? {_FILE}",
         says="The file is not formatted",
@@ -198,7 +199,8 @@ LINES = (
     ),
     Line(
         name="stylish",
-        tools="ESLint, stylelint, yamllint, Vale, remark, `staticcheck -f stylish`, `ruff --output-format grouped`",
+        tools="ESLint, stylelint, yamllint, Vale, remark, `next lint`, "
+        "`staticcheck -f stylish`, `ruff --output-format grouped`",
         cues=("\n ",),
         heading=r" ?(?P<path>\S.{0,1000}?):?",
         finding=rf"(?:Line )?{LINE}:{COLUMN}(?:-\d+:\d+|:)? ++"

@@ -1,6 +1,7 @@
 """A tool's text as rows, without the prefixes that CI and build tools add."""
 
 import re
+from collections.abc import Sequence
 
 from gh_address_cr_producers.formats.fields import invalid
 
@@ -21,7 +22,10 @@ class Log:
         if "\xa0" in text and not keeps_prefixes:
             text = _NO_BREAK.sub(lambda found: found[1] or " ", text)
         self.text = _TIME.sub("", text) if _TIME.search(text, 0, _START) and not keeps_prefixes else text
+        self.untimed = self.text
         self.rows = [row.rstrip() for row in self.text.split("\n")]
+        self.numbers: Sequence[int] = range(1, len(self.rows) + 1)  # Each row's line in the input.
+        self.tasks: Sequence[str] = ()  # The label of each row's task, if a runner gave them.
         self.tags: dict[int, str] = {}  # The `[level]` that a row started with.
         for index, row in enumerate(() if keeps_prefixes else self.rows):
             if row[:1] in "[ │" and (tags := _TAGS.match(row)):

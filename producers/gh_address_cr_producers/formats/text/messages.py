@@ -5,7 +5,7 @@ import re
 from gh_address_cr_producers.formats.entry import Entry
 
 _LEVELS = {
-    **dict.fromkeys(("e", "x", "✖", "\u00d7"), "error"),
+    **dict.fromkeys(("e", "x", "✖", "✘", "\u00d7"), "error"),
     **dict.fromkeys(("w", "warn", "!", "⚠", "‼"), "warning"),
     **dict.fromkeys(("i", "\u2139"), "info"),
     "c": "convention",

@@ -13,6 +13,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _LONGEST_ROW = 1000
+_COVERAGE = r"\S++\s++\S++\s++\d++\.\d%$"  # `go tool cover -func`
 _CLEAN = _any_of(
     r"Success: no issues found|All checks passed!|Your code has been rated at 10\.00/10",
     r"(?i:(?:Found |Summary: )?(?:0|no) (?:errors?|issues|problems|warnings)(?:\(s\))?(?: found| identified)?"
@@ -23,11 +24,14 @@ _CLEAN = _any_of(
     r"(?:=+ )?\d+ passed(?!.*(?:failed|error)).* in [\d.]+s|OK(?: \(.*\))?$|ok\s+\S+\s|test result: ok\.",
     r"Ran \d+ rules? on \d+ files?: 0 findings|Done linting! Found 0 violations",
     r"Tests:? +(?:\d+ skipped, )?\d+ passed|\d+ passing \(|\d+ examples?, 0 failures|Passed! +- ",
+    r".*\.{3}Passed$|congratulations :\)|\d+ passed \([\d.]+m?s\)|\d+ runs, \d+ assertions, 0 failures, 0 errors",
+    r"No (?:hints|warnings found|vulnerabilities found\.|errors were found in ERB files)$",
 )
 # What may follow the word that all is well.
 _TRAILER = _any_of(
     r"[-=]+$|Total time: |Finished (?:at:|in) |\d+ actionable tasks?|Time Elapsed |\?\s.*\[no test files\]",
     r"(?:Snapshots|Time): |Ran all test suites|Start at |Duration ",
+    rf".*[.)]Skipped$|{_COVERAGE}",
 )
 # One part of a run can fail, and the next still end well.
 _FAILED = _any_of(r"FAIL(?:ED)?\b|ERROR: |.*\.{3}Failed$")
@@ -52,6 +56,8 @@ _COUNT = _any_of(
     r"(\d{1,9}) (?:Warning|Error)\(s\)|Tests run: \d+, Failures: (\d{1,9})|error: .* due to (\d{1,9}) previous",
     r"Ran \d+ rules? on \d+ files?: ([1-9]\d{0,8}) findings?|Done linting! Found (\d{1,9}) violations?",
     r"test result: FAILED\. \d+ passed; (\d{1,9}) failed|\d+ examples?, (\d{1,9}) failures?",
+    r"\d+ runs, \d+ assertions, (\d{1,9}) failures|webpack .*compiled with (\d{1,9}) |Security Warnings: (\d{1,9})",
+    r"(\d{1,9}) error\(s\) were found|Passed checks: \d+, Failed checks: (\d{1,9})|Failed: (\d{1,9}) failure\(s\)",
 )
 # A finding in some other layout: a place, a row under a file's name, a bare error, or the start of another format.
 _LIKE_A_FINDING = _any_of(
@@ -63,10 +69,13 @@ _LIKE_A_FINDING = _any_of(
 _HARMLESS = _any_of(
     r"In file included from |from \S+:\d+(?::\d+)?[,:]$|inlined from |\S+:\d+(?::\d+)?: +(?:recursively )?required ",
     r"In .+ line \d+:$|E {3}|\S+ note: (?:In module imported|\.\.\. from) here|\S+ information: Active checkers",
-    r"Found \d+ errors? in |\d+ +\S+:\d+$|\S+:\d+:\d+$|rspec \./",
+    r"Found \d+ errors? in |\d+ +\S+:\d+$|\S+:\d+:\d+$|rspec \./|\S+: line \d+: `",
     r"g?make(?:\[\d+\])?: |test \S+ - .*\(line \d+\) \.\.\. ",
     r"error: (?:aborting due to|could not compile|test failed|Recipe |\d+ targets? failed)|Failed to execute goal ",
-    r"(?:FAILED|ERROR|SKIPPED|XFAIL) (?:\[\d+\] )?\S+\.py\b|Download(?:ing|ed) |[^:]*(?::\s)?https?://\S+$",
+    r"(?:FAILED|ERROR|SKIPPED|XFAIL) (?:\[\d+\] )?\S+\.py\b(?!:\d+ )",
+    r"Download(?:ing|ed) |[^:]*(?::\s)?https?://\S+$",
+    rf"\S+\.py:\d+: [A-Z]\w+Warning: |{_COVERAGE}|.*:\d+:\d+ \u203a |#\d+ 0x|[\w.]+: \S+\.zig:\d+:\d+$",
+    r"(?:INFO|DEBUG|TRACE)[: ]++\S+:\d+:? |\d{4}/\d\d/\d\d [\d:.]++ \S+\.go:\d+: |I\d{4} \d\d:",  # Loggers
 )
 
 
@@ -83,6 +92,11 @@ def gaps(others: Iterable[Numbered], accounted: int) -> Iterator[str]:
                 yield f"The tool counts more findings than the {accounted} that were read. {quoted(number, row)}"
         elif _LIKE_A_FINDING.search(row) and not _HARMLESS.match(row):
             yield f"Line {number} looks like a finding, in a layout that is not known: {excerpt(row, 100)}"
+
+
+def is_a_hooks_result(row: str) -> bool:
+    """pre-commit's, with what the hook printed under it."""
+    return row.endswith(("...Passed", "...Failed", "...Skipped", ")Skipped"))
 
 
 def says_some_are_left_out(message: str) -> bool:

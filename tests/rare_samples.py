@@ -1,0 +1,63 @@
+"""A sample of each rare layout, written for these tests, and its findings as `path:line level rule`."""
+
+RARE = [
+    (
+        "ansible-lint",
+        "name[casing]: Start with a capital.\nsite.yml:5 Task/Handler: ping\n\nno-tabs: Use spaces.\nsite.yml:9:3\n",
+        ["site.yml:5 - name[casing]", "site.yml:9 - no-tabs"],
+    ),
+    (
+        "brakeman",
+        "Confidence: High\nCategory: SQL Injection\nCheck: SQL\nMessage: Unsafe query\nFile: a.rb\nLine: 4\n",
+        ["a.rb:4 high SQL"],
+    ),
+    ("brakeman", "a.rb\t4\tRedirect\tGeneral\tOpen redirect\tMedium\n", ["a.rb:4 medium -"]),
+    ("erb-lint", "Extra space.\nIn file: a.erb:3\n\n1 error(s) were found in ERB files\n", ["a.erb:3 - -"]),
+    ("credo", "┃ [R] → Add a doc.\n┃       lib/a.ex:1:11 #(A)\n", ["lib/a.ex:1 - -"]),
+    ("webpack", "ERROR in ./a.js 5:2-9\nModule not found\n\nwebpack 5 compiled with 1 error\n", ["a.js:5 error -"]),
+    ("flow", "Error ------ a.js:3:7\n\nCannot assign. [bad-type]\n\nFound 1 error\n", ["a.js:3 error bad-type"]),
+    ("ecj", "1. WARNING in A.java (at line 3)\n\tint x;\n\t    ^\nNever used\n----------\n", ["A.java:3 warning -"]),
+    ("python", '  File "b.py", line 3\n    x = = 1\n        ^\nSyntaxError: invalid syntax\n', ["b.py:3 - -"]),
+    ("unformatted", "Diff in src/lib.rs:3:\n fn a() {\n-  x\n+    x\n }\n", ["src/lib.rs:3 - -"]),
+    ("rustc", "error: `a` should be `b`\n  ╭▸ a.md:3:1\n  │\n3 │ a\n", ["a.md:3 error -"]),
+    ("revive", "  ⚠  https://revive.run/r#exported  Add a comment\n  a.go:5:1\n", ["a.go:5 warning exported"]),
+    ("govulncheck", "Vulnerability #1: GO-1\n    A loop\n      #1: a.go:12:9: a.F calls b.G\n", ["a.go:12 - GO-1"]),
+    ("tfsec", "Result #1 HIGH Not encrypted\n────\n  a.tf:1-4\n────\n      ID aws-s3\n", ["a.tf:1 high aws-s3"]),
+    (
+        "checkov",
+        'Check: CKV_1: "Log"\n\tPASSED for resource: a.b\n\tFile: /a.tf:1-4\n'
+        'Check: CKV_2: "Encrypt"\n\tFAILED for resource: a.c\n\tFile: /a.tf:6-9\n',
+        ["a.tf:6 - CKV_2"],
+    ),
+    (
+        "minitest",
+        "  1) Failure:\nATest#test_a [a_test.rb:8]:\nExpected: 1\n\n  2) Error:\nATest#test_b:\nNameError: no x\n"
+        "    a_test.rb:12:in 'b'\n\n3 runs, 2 assertions, 1 failures, 1 errors, 0 skips\n",
+        ["a_test.rb:8 error -", "a_test.rb:12 error -"],
+    ),
+    (
+        "playwright",
+        "  ✓ 1 a.ts:3:5 \u203a opens\n\n  1) [webkit] \u203a a.ts:9:5 \u203a shuts ──\n\n    Error: no\n\n  1 failed\n",
+        ["a.ts:9 error -"],
+    ),
+    ("tap", "ok 1 - adds\nnot ok 2 - halves\n  ---\n  location: 'a.js:9:1'\n  ...\n1..2\n", ["a.js:9 error -"]),
+    ("cargo-test", "thread 'tests::adds' panicked at src/lib.rs:9:5:\nassertion failed\n", ["src/lib.rs:9 error -"]),
+    (
+        "scalastyle",
+        "warning file=A.scala message=Bad name line=6 column=7\nerror file=A.scala message=Too long\n",
+        ["A.scala:6 warning -", "A.scala:- error -"],
+    ),
+    ("worded", "a.pp - WARNING: a tab on line 8 (check: hard_tabs)\n", ["a.pp:8 warning hard_tabs"]),
+    ("worded", "a.pl: No strictures at line 3, column 1.  (Severity: 5)\n", ["a.pl:3 - -"]),
+    ("worded", 'syntax error at a.pl line 3, near "x"\n', ["a.pl:3 - -"]),
+    ("worded", "a.sh: line 4: syntax error near `fi'\na.sh: line 4: `fi'\n", ["a.sh:4 - -"]),
+    ("detekt", "style - 5min debt\n\tMagicNumber - [area] at A.kt:9:5\n", ["A.kt:9 - MagicNumber"]),
+    ("swift-testing", "✘ Test adds() recorded an issue at a.swift:5:3: Expectation failed\n", ["a.swift:5 - -"]),
+    (
+        "sanitizer",
+        "    #0 0x55d in main a.c:5:12\n\nSUMMARY: AddressSanitizer: heap-use-after-free a.c:5:12 in main\n",
+        ["a.c:5 - AddressSanitizer"],
+    ),
+    ("stylish", "./a.ts\n3:7  Warning: Never used.  no-unused-vars\n", ["a.ts:3 warning no-unused-vars"]),
+    ("gnu", "************* Module A\nW:  3, 4: Never used (unused-variable)\n", ["A:3 warning unused-variable"]),
+]
