@@ -1,17 +1,17 @@
 """What models have used today, for each pull request and each repository, against the daily caps."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
 
 import attrs
 import sqlalchemy as sa
 
 from gh_address_cr.api import Failure, FailureKind
-from gh_address_cr_producers.ai import Bounds
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import pulls, spending
+
+DAILY_CAP = "DAILY_CAP"
 
 
 @attrs.frozen(kw_only=True)
@@ -46,7 +46,7 @@ class Capped(Failure):
 
 def capped(cap: str) -> Failure:
     remedy = "It goes on at 00:00 UTC, or when you raise that."
-    return Capped("DAILY_CAP", f"It has reached `{cap}`.", remedy, kind=FailureKind.RATE_LIMITED, waiting_on="budget")
+    return Capped(DAILY_CAP, f"It has reached `{cap}`.", remedy, kind=FailureKind.RATE_LIMITED, waiting_on="budget")
 
 
 def repository_budget(service: Service, key: str) -> Budget:
@@ -64,18 +64,28 @@ def repository_budget(service: Service, key: str) -> Budget:
 
 
 class Allowance:
-    """What one use of the models may spend: the least that is left to the repository and, if given, a pull request."""
+    """The purse of one use of the models: the least that is left to the repository and, if given, a pull request."""
 
-    def __init__(self, service: Service, repository: str, pull: str = "", own: Budget | None = None) -> None:
-        self._service, self._repository, self._pull = service, repository, pull
-        self._has_answered = False  # Until a model has, a review has cost nothing and does not count.
-        budgets = filter(None, (own, repository_budget(service, repository)))
-        self._tightest = min(budgets, key=lambda budget: budget.tokens_left)
-        self.tokens = min(self._tightest.tokens_left, Bounds().max_tokens)
+    def __init__(
+        self, service: Service, repository: str, pull: str = "", own: Callable[[], Budget] | None = None
+    ) -> None:
+        self._service, self._repository, self._pull, self._own = service, repository, pull, own
+        self._spent = 0
+        self._refusal: Failure | None = None
 
-    def options(self) -> dict[str, Any]:
-        """For the AI reviewer."""
-        return {"max_tokens": max(self.tokens, 1)}
+    def reserve(self, tokens: int) -> int:
+        """It looks and takes in one turn, so that reviews side by side cannot spend the same tokens."""
+        with self._transaction() as connection:
+            budget = self._tightest()
+            if tokens >= budget.tokens_left:
+                self._refusal = capped(budget.token_cap).but(details={"too_few": self._spent + tokens})
+                return 0
+            self._pay(connection, tokens)
+        return budget.tokens_left - tokens
+
+    def charge(self, tokens: int) -> None:
+        with self._transaction() as connection:
+            self._pay(connection, tokens)
 
     @contextmanager
     def reviewing(self) -> Iterator[None]:
@@ -87,27 +97,28 @@ class Allowance:
         try:
             yield
         finally:
-            if not self._has_answered:
+            if not self._spent:  # A review that has cost nothing does not count.
                 with self._transaction() as connection:
                     self._add(connection, reviews=-1)
 
-    def spend(self, usage: Mapping[str, float]) -> None:
-        self._has_answered |= bool(usage.get("output_tokens"))
-        tokens = int(usage.get("input_tokens", 0) + usage.get("output_tokens", 0))
-        with self._transaction() as connection:
-            self._add(connection, tokens=tokens)
-            connection.execute(count(pulls, tokens=tokens).filter_by(key=self._pull))
+    @contextmanager
+    def naming_the_cap(self) -> Iterator[None]:
+        """If the models fail because the day's tokens were `too_few`, that is raised instead."""
+        try:
+            yield
+        except Failure as failure:
+            if self._refusal and (failure.kind, failure.waiting_on) == (FailureKind.TOO_LARGE, "model"):
+                raise self._refusal from failure
+            raise
 
-    def settle(self, failure: Failure) -> None:
-        """Spend what a failed review used. If the day's tokens were `too_few` for it, raise that instead."""
-        self.spend(failure.details.get("usage", {}))
-        if self.ran_out(failure):
-            raise capped(self._tightest.token_cap).but(details={"too_few": self.tokens}) from failure
+    def _tightest(self) -> Budget:
+        shared = repository_budget(self._service, self._repository)
+        return min(self._own(), shared, key=lambda budget: budget.tokens_left) if self._own else shared
 
-    def ran_out(self, failure: Failure) -> bool:
-        """Whether the models stopped because what is left of the day's tokens was too little."""
-        is_ours = self.tokens < Bounds().max_tokens
-        return is_ours and (failure.kind, failure.waiting_on) == (FailureKind.TOO_LARGE, "model")
+    def _pay(self, connection: sa.Connection, tokens: int) -> None:
+        self._add(connection, tokens=tokens)
+        connection.execute(count(pulls, tokens=tokens).filter_by(key=self._pull))
+        self._spent += tokens
 
     def _transaction(self) -> AbstractContextManager[sa.Connection]:
         return self._service.database.transaction(f"spending/{self._repository}")

@@ -1,5 +1,11 @@
 """The daily caps of a whole repository, and what `watch status` says of each pull request."""
 
+import json
+
+import pytest
+
+from gh_address_cr_service.budget import Allowance, repository_budget
+from gh_address_cr_service.service import Service
 from harness import FILE, source
 from operator_kit import MODELLED, reviews
 from standins.model import Status, finding, reviewer
@@ -36,6 +42,31 @@ def test_a_review_that_is_too_large_for_the_rest_of_the_day_holds_up_no_other(op
     assert status["pull_requests"][1]["reason"].startswith("DAILY_CAP: It has reached `max_repository_tokens_per_day`")
     assert (status["repositories"][0]["reviews_today"], status["repositories"][0]["tokens_today"]) == (1, 120)
     assert "review_started" not in operator.once().stderr
+
+
+def test_reviews_side_by_side_cannot_spend_the_same_tokens_and_a_crash_stays_counted(operator):
+    operator.configure(max_repository_tokens_per_day=1000)
+    service = Service(operator.config, operator.env)
+    first, second = Allowance(service, "shared"), Allowance(service, "shared")
+    with pytest.raises(ZeroDivisionError), first.reviewing(), second.reviewing():
+        assert (first.reserve(600), second.reserve(600)) == (400, 0)
+        first.charge(100)
+        raise ZeroDivisionError
+    budget = repository_budget(service, "shared")
+    assert (budget.reviews, budget.tokens, second.reserve(299)) == (1, 700, 1)
+    service.database.engine.dispose()
+
+
+def test_a_task_counts_and_waits_at_the_cap(operator, twin, model, repo):
+    (operator.folder / "ro-token.json").write_text(json.dumps({"token": twin.env()["GH_ENTERPRISE_TOKEN"]}), "utf-8")
+    operator.configure(MODELLED, max_repository_reviews_per_day=1)
+    url = f"{repo.url}/pull/{repo.add_pull({FILE: source()}).number}"
+    for _ in range(2):
+        operator.run("task create", url).ok()
+    operator.run("task run", 1).ok()
+    operator.run("task run", 2, "--json").fails(5, "DAILY_CAP")
+    [use] = operator.status()["repositories"]
+    assert (len(model.requests), use["reviews_today"], use["tokens_today"]) == (1, 1, 120)
 
 
 def test_status_says_why_there_is_no_review_and_remembers_one_after_the_merge(operator, model, repo):

@@ -24,7 +24,7 @@ def ask[Answer](
     answer: type[Answer],
     *,
     folder: Folder,
-    on_usage: Callable[[Mapping[str, float]], None],
+    on_usage: Callable[[Mapping[str, float]], None] = lambda usage: None,
 ) -> Answer:
     """*options* are those of the producer `ai`. *on_usage* is told what was used, whatever the outcome."""
     settings = load_settings(options, context)

@@ -10,6 +10,7 @@ from pydantic_ai.models.wrapper import WrapperModel
 from gh_address_cr.api import Failure, excerpt, operation, redact
 from gh_address_cr_producers.ai.events import Events
 from gh_address_cr_producers.ai.models import LONGEST_ANSWER
+from gh_address_cr_producers.ai.settings import Purse
 
 _CHARACTERS_IN_A_TOKEN = 4
 
@@ -19,11 +20,12 @@ class OverBudget(Exception):
 
 
 class Meter:
-    def __init__(self, max_tokens: int, cancelled: Callable[[], bool]) -> None:
+    def __init__(self, max_tokens: int, cancelled: Callable[[], bool], purse: Purse | None) -> None:
         self.used = Counter(input_tokens=0, output_tokens=0, requests=0)
         self._cost = 0.0
         self._left = max_tokens
         self._cancelled = cancelled
+        self._purse = purse
 
     @property
     def usage(self) -> dict[str, float]:
@@ -33,21 +35,29 @@ class Meter:
         """Set aside a request's input, so that requests side by side cannot all spend the same. Returns the rest."""
         if self._cancelled():
             raise Failure("REVIEW_CANCELLED", "The review was cancelled.", details={"usage": self.usage})
-        if tokens >= self._left:
+        left = self._left - tokens
+        if self._purse and left > 0:
+            left = min(left, self._purse.reserve(tokens))
+        if left <= 0:
             raise OverBudget
         self._left -= tokens
         self.used["requests"] += 1
-        return self._left
+        return left
 
     def release(self, tokens: int) -> None:
-        self._left += tokens
+        self._take(-tokens)
 
     def charge(self, response: ModelResponse, estimate: int) -> None:
         """A server that reports no usage is charged our estimate."""
         read, written = response.usage.input_tokens or estimate, response.usage.output_tokens or _estimate([response])
         self.used.update(input_tokens=read, output_tokens=written)
-        self._left -= read + written
+        self._take(read + written - estimate)
         self._cost += float(response.usage.cost or 0)
+
+    def _take(self, tokens: int) -> None:
+        self._left -= tokens
+        if self._purse:
+            self._purse.charge(tokens)
 
 
 class MeteredModel(WrapperModel):
@@ -69,8 +79,9 @@ class MeteredModel(WrapperModel):
         try:
             with operation("model"):
                 response = await super().request(messages, model_settings, model_request_parameters)
-        finally:
+        except Exception:  # A request that we break off is billed all the same, so that one stays paid.
             self._meter.release(estimate)
+            raise
         self._meter.charge(response, estimate)
         self._events.debug("response", text=excerpt(redact(response.text or ""), 500), **self._meter.usage)
         for call in response.tool_calls:

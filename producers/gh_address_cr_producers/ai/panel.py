@@ -42,7 +42,7 @@ class Panel:
     """Make and use it within one event loop, and close it."""
 
     def __init__(self, settings: Settings, first: Model, folder: Folder, events: Events) -> None:
-        self.meter = Meter(settings.bounds.max_tokens, settings.cancelled)
+        self.meter = Meter(settings.bounds.max_tokens, settings.cancelled, settings.purse)
         self._bounds, self._events = settings.bounds, events
         self._order = list(dict.fromkeys(settings.endpoints))
         self._models = {self._order[0]: first}

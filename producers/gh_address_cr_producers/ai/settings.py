@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import attrs
 import platformdirs
@@ -26,6 +26,16 @@ class Bounds:
     max_part_chars: int = 60_000
 
 
+class Purse(Protocol):
+    """Tokens that several reviews share. Each request to a model is paid for as it is made."""
+
+    def reserve(self, tokens: int) -> int:
+        """Take them and return what is left. If nothing would be, take none and return 0."""
+
+    def charge(self, tokens: int) -> None:
+        """Take them whatever is left. A negative number gives some back."""
+
+
 @attrs.frozen(kw_only=True)
 class Settings:
     endpoints: tuple[Endpoint, ...]
@@ -38,6 +48,7 @@ class Settings:
     scratch: str | None = None  # Where the workspace is made, if not in the state directory.
     require_instructions: bool = False
     cancelled: Callable[[], bool] = lambda: False  # Asked before each model request.
+    purse: Purse | None = None
     tools: Callable[[Folder], Sequence[Any]] | None = None  # Makes pydantic-ai tools, in place of `file_tools`.
 
 

@@ -96,20 +96,19 @@ def ask_model(errand: Errand) -> None:
     source = _open_source(errand)
     _, watched = setup.repositories.get(errand.submission.repository, (None, None))
     allowance = Allowance(errand.service, errand.submission.repository)
-    options = setup.config.model_options(watched, errand.assignment.agent_words) | allowance.options()
+    options = setup.config.model_options(watched, errand.assignment.agent_words) | {"purse": allowance}
     options |= {"extra_instructions": errand.assignment.instructions, "cancelled": errand.is_cancelled}
     # A ledger of its own, or `watch` would post these findings with its next review.
     with tempfile.TemporaryDirectory(prefix="lane-", ignore_cleanup_errors=True) as folder, allowance.reviewing():
         errand.start()
         session = Session(setup.app_with(store=SqliteStore(Path(folder))), source.target)
         try:
-            result = review(session, ["ai"], ReviewSettings(options=options))
+            with allowance.naming_the_cap():
+                result = review(session, ["ai"], ReviewSettings(options=options))
         except Failure as failure:
-            allowance.settle(failure)
             if failure.details.get("usage", {}).get("output_tokens"):
                 raise Final(failure.code, str(failure)) from failure
             raise
-        allowance.spend(result.usage)
     reason = excerpt(f"It abstained: {' '.join(result.problems.values()) or result.summary}", 1000)
     errand.finish(review=_review_text(result), status=_STATUS_OF_VERDICT.get(str(result.verdict), ""), reason=reason)
 

@@ -4,6 +4,7 @@ import shutil
 import time
 
 from gh_address_cr.api import Failure, FailureKind, cancelled_when, make_folder, redact
+from gh_address_cr_service.budget import DAILY_CAP, Capped
 from gh_address_cr_service.logs import as_failure, explain, log
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.tables import tasks
@@ -16,6 +17,7 @@ lazy from gh_address_cr_service.tasks.judging import judge
 _UNREVIEWED = ("new", "review")
 _ENDED = ("done", "cancelled")
 _MOST_ATTEMPTS = 8  # By a worker. Each may cost tokens.
+_POLLS_AT_CAP = 10  # Between the tries of a task that a daily cap holds back.
 
 
 def create_task(service: Service, text: str) -> Task:
@@ -71,7 +73,8 @@ def tend_tasks(service: Service) -> None:
             continue
         with service.database.transaction() as connection:
             if connection.execute(tasks.update().filter_by(id=task.id, job="").values(job="queued")).rowcount:
-                delay = backoff(task.attempts, service.config.poll_seconds)
+                pause = service.config.poll_seconds
+                delay = pause * _POLLS_AT_CAP if task.reason_code == DAILY_CAP else backoff(task.attempts, pause)
                 service.jobs.enqueue(connection, Job.TASK, task.id, key=f"task/{task.id}", delay=delay)
     here = [int(folder.name) for folder in service.folder.glob("tasks/*") if folder.name.isdecimal()]
     for task in list_tasks(service, (tasks.c.state == "cleanup") | (tasks.c.id.in_(here) & tasks.c.state.in_(_ENDED))):
@@ -100,16 +103,16 @@ def _review(service: Service, task: Task, clearance: Clearance) -> None:
     def is_cancelled() -> bool:
         return service.stopping.is_set() or load_task(service, task.id).state != "review"
 
-    setup, workspace = service.setup, workspace_of(service, task.id)
+    workspace = workspace_of(service, task.id)
     try:
-        sandbox = setup.sandbox
         move(service, task.id, _UNREVIEWED, state="review", url=clearance.link.url, reason_code="", reason="")
         _remove_workspace(service, task.id)
         with cancelled_when(is_cancelled):
-            verdict = judge(task.text, clearance, setup, sandbox, make_folder(service.folder, workspace), is_cancelled)
+            verdict = judge(service, task.text, clearance, make_folder(service.folder, workspace), is_cancelled)
         move(service, task.id, ("review",), state="accept", verdict=converter.dumps(verdict))
     except Exception as error:
-        failure, attempts = as_failure(error), task.attempts + (not service.stopping.is_set())
+        failure = as_failure(error)
+        attempts = task.attempts + (not (service.stopping.is_set() or isinstance(failure, Capped)))
         reason = {"reason_code": failure.code, "reason": redact(str(failure))}
         move(service, task.id, _UNREVIEWED, state="new", attempts=attempts, **reason)
         raise

@@ -28,6 +28,7 @@ from gh_address_cr.api import (
     without_mentions,
 )
 from gh_address_cr_producers.ai import Workspace, as_data, clean, prepare_workspace, read_base_rules, safe_text
+from gh_address_cr_service.budget import Capped
 from gh_address_cr_service.config import Watched
 from gh_address_cr_service.jobs import Job, backoff
 from gh_address_cr_service.logs import explain, log
@@ -160,21 +161,15 @@ class _Answer:
         """None if the day's tokens do not reach."""
         service = self._service
         allowance = load_pull(service, self._key).allowance(service)
-        options = service.config.model_options(self._watched) | allowance.options()
+        options = service.config.model_options(self._watched) | {
+            "purse": allowance,
+            "cancelled": service.stopping.is_set,
+        }
         try:
-            return ask(
-                self._session.app.context,
-                options | {"cancelled": service.stopping.is_set},
-                instructions,
-                prompt,
-                str,
-                folder=workspace.folder,
-                on_usage=allowance.spend,
-            )
-        except Failure as failure:
-            if allowance.ran_out(failure):
-                return None
-            raise
+            with allowance.naming_the_cap():
+                return ask(self._session.app.context, options, instructions, prompt, str, folder=workspace.folder)
+        except Capped:
+            return None
 
 
 @attrs.frozen

@@ -101,7 +101,7 @@ class _Review:
         has_sink = isinstance(app.sinks.get(session.provider.name), SendsReviews)
         rules = {"require_instructions": True, "cancelled": self._is_cancelled, "scratch": tempfile.gettempdir()}
         settings = ReviewSettings(
-            options=self._config.model_options(watched) | self._allowance.options() | rules,
+            options=self._config.model_options(watched) | rules | {"purse": self._allowance},
             sink=sink_of(self._service, session.target) if has_sink else None,
             sync=watched.sync,
             summary=f"Reviewed {self._pull.head[:7]}.",
@@ -126,13 +126,12 @@ class _Review:
         if kept := self._kept(session, producer.name):
             return kept
         try:
-            with cancelled_when(self._is_cancelled):  # So that a push ends a fetch or an adapter at once.
+            # A push ends a fetch or an adapter at once.
+            with cancelled_when(self._is_cancelled), self._allowance.naming_the_cap():
                 report = producer.produce(request)
         except Failure as failure:
             self._faults.append(failure)
-            self._allowance.settle(failure)
             raise
-        self._allowance.spend(report.usage)
         self._check(request.source.snapshot)
         session.ledger.keep(f"report/{producer.name}", _Kept(self._key, _without_secrets(report)))
         return report

@@ -70,7 +70,9 @@ class Pull:
         return Budget(reviews=reviews, tokens=tokens, **caps, whose="max")
 
     def allowance(self, service: Service) -> Allowance:
-        return Allowance(service, self.repository, self.key, self.budget(service.config))
+        return Allowance(
+            service, self.repository, self.key, lambda: load_pull(service, self.key).budget(service.config)
+        )
 
     def target(self, service: Service) -> Target:
         found = service.setup.repositories.get(self.repository)
