@@ -6,6 +6,7 @@ from gh_address_cr_service.lanes.delivery import Errand
 from gh_address_cr_service.lanes.filters import Filter
 from gh_address_cr_service.lanes.globs import slip_in
 from gh_address_cr_service.service import Service
+from gh_address_cr_service.tables import submissions
 
 
 def submitted(service, pull, by="author"):
@@ -39,6 +40,9 @@ def test_lists_show_what_waits_and_for_whom(team, database):
     searches = {"1": [1], "#2": [2], "2": [2, 4], "widgets#3": [3], "other#3": [], port: [], "FRESH": [2], "%": []}
     searches |= {pulls[1].url: [2], f"{pulls[0].url}/files?w=1": [1], f"{pulls[0].url}0": [], "acme/wid": [1, 2, 3, 4]}
     assert {text: numbers(service, text=text) for text in searches} == searches
+    service.database.write(submissions.update().filter_by(number="3").values(number="Fix-9"))
+    for text in ("fix-9", "#Fix-9", "acme/widgets#Fix-9", "widgets !fix-9"):
+        assert [each.title for each in records.list_submissions(service, Filter(text=text))] == ["Merged"]
     split = records.load_thread(service, split.assignments[0].id)[0]
     assert [split.thread_for(name).id for name in ("maintainer", "tester", "author", "other")] == [1, 2, 2, 1]
     service.database.engine.dispose()

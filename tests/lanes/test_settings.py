@@ -1,7 +1,10 @@
+import re
 import tomllib
+from pathlib import Path
 
 from operator_kit import eventually, register_app
 from standins.github import Fault, json_answer
+from standins.gitlab import GitLabTwin
 
 FORM = "/settings/repository?name=acme/widgets"
 
@@ -33,6 +36,42 @@ def test_errors_stand_at_their_fields_and_a_save_happens_once(team, twin, databa
         assert team.config.read_text(encoding="utf-8") == text
         assert all("Saved, and in effect" in page.press("Save", name="acme/gadgets").words for _ in range(2))
     assert [(each["name"], len(each["lane"])) for each in saved(team)] == [("acme/gadgets", 2)]
+
+
+def test_a_likely_slip_is_asked_about_once(served):
+    served.set_lanes({}, reviewer={"security-agent": {"model": "openai:scripted"}})
+    admin = served.visitor("admin", "--admin")
+    assert "one on each line" in admin.page(FORM).press("Save", models="openai:a openai:b").error("models")
+    typed = {"lane-0-labels": "bug, urgent", "lane-0-reviewers": "ann bo\nsecurity-agnet\nSecurity-Agent\ncy"}
+    asked = admin.page(FORM).press("Save", typed)
+    assert re.findall("“(.*?)” is taken", asked.words) == ["ann bo", "security-agnet", "bug, urgent"]
+    assert "labels" not in saved(served)[0]["lane"][0]
+    asked.press("Yes, save")
+    assert "Saved" in admin.page(FORM).press("Save", {"lane-0-title": "Fix"}).words
+    assert saved(served)[0]["lane"][0]["labels"] == ["bug, urgent"]
+
+
+def test_a_suggested_gitlab_project_is_added_on_gitlab_and_has_working_pages(team, tmp_path):
+    with GitLabTwin() as gitlab:
+        gitlab.add_project("acme/flat")
+        request = gitlab.add_project("acme/tools/nested").add_merge_request({"billing/total.py": "x = 1\n"})
+        envs, trusted = (team.env, gitlab.env()), tmp_path / "both.pem"
+        trusted.write_bytes(b"".join(Path(env["REQUESTS_CA_BUNDLE"]).read_bytes() for env in envs))
+        team.env = envs[1] | envs[0] | dict.fromkeys(("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"), str(trusted))
+        with team.serving():
+            admin = team.visitor("maintainer", "--admin")
+            form = eventually(lambda: "nested" in (page := admin.page("/settings/repository")).answer.text and page)
+            names = re.findall(r'<option value="(.*?)"></option>', form.answer.text)
+            assert {*names} == {"acme/widgets", f"{gitlab.host}/acme/flat", "acme/tools/nested"}
+            lane = {"lane-0-name": "all", "lane-0-reviewers": "maintainer", "lane-0-min_files": "1"}
+            assert "Saved" in form.press("Add a lane").press("Save", lane, name="acme/tools/nested").words
+            assert admin.page("/settings/repository?name=acme/tools/nested").value("lane-0-name") == "all"
+            admin.page("/submit").press("Preview routing", url=request.url).press("Confirm and submit")
+            assert admin.page("/?q=tools/nested!1").link("acme/tools/nested#1") == request.url
+            thread = admin.page("/threads/1")
+            assert (thread.link("Open the diff"), "Open threads 0" in thread.words) == (f"{request.url}/diffs", True)
+            assert "Round 2 of acme/tools/nested#1" in thread.press("Remind").words
+            eventually(lambda: "acme/tools/nested#1" in admin.page("/watch").words)
 
 
 def test_a_stale_form_shows_what_changed_and_a_broken_file_is_not_its_fault(served):

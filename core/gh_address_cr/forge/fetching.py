@@ -7,6 +7,8 @@ from pathlib import Path
 from gh_address_cr.support.git import Checkout
 from gh_address_cr.support.text import keep_secret
 
+_SILENCE_SECONDS = 60
+
 
 def export_commit(url: str, login: str, certificates: str | None, commit: str, folder: Path) -> None:
     """*login* is `USER:TOKEN`. It goes to *url* alone, and is neither stored nor put on a command line."""
@@ -14,6 +16,8 @@ def export_commit(url: str, login: str, certificates: str | None, commit: str, f
     settings = {
         f"http.{url}.extraHeader": f"Authorization: Basic {credentials}",
         "http.followRedirects": "false",
+        "http.lowSpeedLimit": "1",
+        "http.lowSpeedTime": str(_SILENCE_SECONDS),
         "credential.helper": "",
     }
     env = {"GIT_SSL_CAINFO": certificates} if certificates else {}

@@ -76,10 +76,12 @@ def _found_by(text: str) -> Condition:
         address = sa.literal(re.split(r"[?#]", text.lower())[0] + "/", _pull.url.type)
         return address.startswith(_lower(_pull.url) + "/")
     in_title = _pull.title.icontains(text, autoescape=True)
-    if numbered := re.fullmatch(r"(?:(?P<name>\S*)[#!])?(?P<number>[0-9]+)", text):
-        in_repository = _pull.name.iendswith(numbered["name"] or "", autoescape=True)
-        return in_title | (in_repository & (_pull.number == numbered["number"]))
-    return sa.or_(in_title, *(column.icontains(text, autoescape=True) for column in (_pull.author, _pull.name)))
+    name, number = text.replace("!", "#").rpartition("#")[::2]
+    is_it = _pull.name.iendswith(name.strip(), autoescape=True) & (_lower(_pull.number) == number.lower())
+    in_names = (
+        () if number.isdecimal() else (each.icontains(text, autoescape=True) for each in (_pull.author, _pull.name))
+    )
+    return sa.or_(in_title, is_it, *in_names)
 
 
 def _has_lane(*conditions: Condition) -> Condition:

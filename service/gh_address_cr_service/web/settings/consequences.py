@@ -10,6 +10,7 @@ from gh_address_cr_service.lanes.filters import Filter
 from gh_address_cr_service.lanes.records import list_submissions
 from gh_address_cr_service.service import Service
 from gh_address_cr_service.web.patience import from_forge
+from gh_address_cr_service.web.settings.checks import doubts_about
 from gh_address_cr_service.web.settings.saving import Plan
 from gh_address_cr_service.web.views import counted
 from gh_address_cr_service.web.wording import plain
@@ -32,13 +33,14 @@ class _Start:
 
 
 def question_about(service: Service, plan: Plan) -> str:
-    """Nothing, if the save acts on no pull request. It refuses a repository that does not exist."""
+    """Nothing, if the save is plain and acts on no pull request. It refuses a repository that does not exist."""
+    edit = plan.edit
+    points = [] if edit.removes else list(doubts_about(plan.new.config, edit.form, edit.base))
     for repository, watched in plan.new.repositories.values():
         start = _Start.between(plan.old.watched(repository), watched)
         if start.is_new or start.reviews or start.submits:
-            effects = _effects(service, plan, repository, start)
-            return f"{' '.join(effects)} Save?" if effects else ""
-    return ""
+            points += _effects(service, plan, repository, start)
+    return f"{' '.join(points)} Save?" if points else ""
 
 
 def _effects(service: Service, plan: Plan, repository: Repository, start: _Start) -> list[str]:

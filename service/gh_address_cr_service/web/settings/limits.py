@@ -44,10 +44,10 @@ def remember_pairs(service: Service, pairs: set[Pair], saved_text: str) -> None:
 
 
 def check_limits(service: Service, old: Setup, new: Setup, paired: set[Pair]) -> None:
-    hosts = {repository.host for repository, _ in old.repositories.values()}
+    hosts = {(repository.provider, repository.host) for repository, _ in old.repositories.values()}
     for index, (key, (repository, watched)) in enumerate(new.repositories.items()):
         place = f"repository[{index}]"
-        if repository.host not in hosts and not old.is_meant_for(repository):
+        if (repository.provider, repository.host) not in hosts and not old.is_meant_for(repository):
             raise _refusal(f"{place}.name", f"It would send the service's token to {repository.host}.")
         if key not in old.repositories and (watched.adapter or watched.model_base_url):
             why = "Another name would give this repository's adapter or model server to another repository."

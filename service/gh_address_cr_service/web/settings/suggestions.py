@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from gh_address_cr.api import Failure, ListsRepositories
+from gh_address_cr.api import Failure, ListsRepositories, repositories_of
 from gh_address_cr_service.setup import Setup
 from gh_address_cr_service.web.patience import seconds_left
 
@@ -34,4 +34,10 @@ def _visible(setup: Setup) -> Iterator[str]:
     for provider in setup.app.providers.values():
         if isinstance(provider, ListsRepositories):
             with suppress(Failure):
-                yield from provider.repository_names()
+                yield from (_unmistakable(setup, provider.name, name) for name in provider.repository_names())
+
+
+def _unmistakable(setup: Setup, provider: str, name: str) -> str:
+    """The form names no forge, so a name that another forge would take first gets its host."""
+    meant = repositories_of(setup.app, name, provider)[:1]
+    return name if not meant or repositories_of(setup.app, name)[:1] == meant else f"{meant[0].host}/{name}"
