@@ -122,6 +122,19 @@ def test_a_double_click_does_not_hit_the_row_that_moves_under_it(served, sign_in
     assert [each["round"] for each in served.listed()] == [2, 1]
 
 
+def test_with_no_script_the_next_pages_buttons_ignore_the_pointer_for_a_moment(served, browser):
+    served.submit()
+    with browser.new_context(java_script_enabled=False) as context:
+        (page := context.new_page()).goto(served.url)
+        page.get_by_label("Token").fill(served.token("author"))
+        page.get_by_role("button", name="Sign in").click()
+        (remind := page.get_by_role("button", name="Remind")).click()
+        page.wait_for_url(re.compile("after="))
+        at_first = "e => (e.style.animationDuration = '1000s', getComputedStyle(e).pointerEvents)"
+        assert remind.evaluate(at_first) == "none"
+        assert remind.evaluate("e => (e.getAnimations()[0].finish(), getComputedStyle(e).pointerEvents)") == "auto"
+
+
 def test_a_note_stays_when_the_sign_in_ends_and_a_sign_in_link_leads_back(served, sign_in):
     served.submit()
     page = sign_in("maintainer")

@@ -26,6 +26,7 @@ def test_a_thread_tells_its_reviewer_what_is_asked_and_records_nothing(served):
     assert maintainer.page("/?queue=1").link("Cents") == "/threads/2"
     page = maintainer.page("/threads/2")
     facts = (
+        "acme/widgets#1 by author · submitted by",
         "Amounts are cents now.",
         "3 changed files",
         "billing/tax.py added +1",
