@@ -276,3 +276,18 @@ def test_words_edited_into_a_review_need_a_fix_of_their_own(user):
     assert loop.refusal("R1 fix: That too.") == "FIX_NOT_PUSHED"
     user.pull.push({FILE: edited(3, 9)})
     assert loop.fix("R1 fix: That too.").published
+
+
+def test_after_an_objection_to_our_reject_a_fix_needs_a_change_since_then(user):
+    loop, thread = Loop(user, user.cwd), user.pull.add_thread(FILE, 3, "May be None")
+    loop.list()
+    before = user.pull.push({FILE: edited(3)})
+    api.answer(loop.session(), api.parse_answers("T1 reject: It is never None."))
+    user.pull.reply(thread, "It is, on the first call.")
+    loop.list()
+    assert loop.refusal() == "FIX_NOT_PUSHED"
+    fix = user.pull.push({FILE: edited(3, 4)})
+    assert loop.refusal(f"T1 fix@{before}: Guarded.") == "COMMIT_NOT_NEW"
+    loop.fix()
+    assert fix[:7] in thread.comments[-1].body and before[:7] not in thread.comments[-1].body
+    assert loop.gate().passed

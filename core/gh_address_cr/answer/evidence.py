@@ -64,10 +64,13 @@ class EvidenceCheck:
             self._check(item, attrs.evolve(evidence, since=evidence.since or item.commit))
 
     def _since(self, item: Item, *, is_named: bool, is_rerun: bool) -> str | None:
-        """The head that the fix must differ from. After a comment on our fix, that is the one that we had fixed."""
+        """The head that the fix must differ from. After a comment on our answer, it is the one that we answered at."""
         earlier = item.marker if item.marker and item.marker.decision in FIXES else None
         if earlier and earlier.commit and item.unseen and not is_rerun:
             return earlier.fixed_at
+        declined_at = item.marker.head if item.marker and not earlier else None
+        if declined_at and not item.comments[-1].markers:
+            return declined_at
         spent = None if item.answer or item.finding else self._view.state.published.get(item.id)
         if spent and spent.decision.marker.commit:  # Other words have been edited in since that fix.
             return spent.decision.marker.fixed_at

@@ -103,7 +103,7 @@ def _decision(
         item=item.id,
         word=proposal.word,
         reply=reply_text(item, proposal, evidence),
-        marker=marker_for(item, proposal, evidence),
+        marker=marker_for(item, proposal, evidence, view.snapshot.change.head),
         covers=covers,
         evidence=evidence,
         issue=issue_for(item, proposal.text, view.snapshot.change) if proposal.word == "track" else None,

@@ -31,7 +31,7 @@ class Marker:
     evidence: str = ""  # "verified" or "reported".
     item: str = ""  # What an answer with no thread is about.
     source: str = ""  # The producer of a finding.
-    head: str = ""  # The head at which a fix was accepted, unless that is `commit`.
+    head: str = ""  # The head at which it was answered, unless that is `commit` or the one that its thread names.
     since: str = ""  # The head that a fix differs from, unless its thread names that.
 
     @property

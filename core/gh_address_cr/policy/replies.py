@@ -16,10 +16,13 @@ def answer_key(item: Item, proposal: Proposal) -> str:
     return digest(item.id, item.token, proposal.word, words, length=12)
 
 
-def marker_for(item: Item, proposal: Proposal, evidence: Evidence | None) -> Marker:
+def marker_for(item: Item, proposal: Proposal, evidence: Evidence | None, now: str) -> Marker:
+    """*now* is the pull request's head."""
     if proposal.word == "ask":
         return Marker("ask", answer_key(item, proposal), item=item.token)
     head = evidence.head if evidence and evidence.head != evidence.commits[-1] else None
+    if not evidence and item.thread and item.thread.commit != now:
+        head = now  # Should the reviewer object, what was pushed by now is no fix.
     since = evidence.since if evidence and evidence.since != (item.thread and item.thread.commit) else None
     return Marker(
         "answer",
