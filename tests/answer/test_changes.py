@@ -289,5 +289,5 @@ def test_after_an_objection_to_our_reject_a_fix_needs_a_change_since_then(user):
     fix = user.pull.push({FILE: edited(3, 4)})
     assert loop.refusal(f"T1 fix@{before}: Guarded.") == "COMMIT_NOT_NEW"
     loop.fix()
-    assert fix[:7] in thread.comments[-1].body and before[:7] not in thread.comments[-1].body
+    assert thread.comments[-1].body.startswith(f"Fixed in {fix[:7]}.")
     assert loop.gate().passed

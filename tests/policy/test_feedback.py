@@ -307,3 +307,40 @@ def test_a_reviewer_cannot_withdraw_what_others_say_in_the_thread(author, standi
 def test_a_finding_after_a_summary_or_a_footer_blocks(name, bot, added):
     items = feedback(comments=(comment(f"{posting(name)}\n\n{added}", bot),)).items
     assert [item.blocks for item in items if "zebra" in item.text] == [True]
+
+
+def prompt(words):
+    return f"<details>\n<summary>Prompt for AI agents</summary>\n\n```text\n{words}\n```\n\n</details>"
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "<sub>Also, src/app.py:%d leaks.</sub>",
+        prompt('<violation location="src/app.py:%d">\nIt leaks.\n</violation>'),
+        prompt("In @src/app.py around lines %d - 9, it leaks."),
+        prompt("In `@src/app.py`:\n- Line %d: It leaks."),
+        prompt("Path: app.py\nLine: %d\n\nIt leaks."),
+    ],
+)
+def test_small_print_and_prompts_are_shown_only_for_a_place_that_nothing_else_has(aside):
+    cubic, on_seven = "cubic-dev-ai[bot]", thread(comment("Close it.", "ann", "9"))
+
+    def items(line, *threads):
+        return feedback(reviews=(review(f"No issues found\n\n{aside % line}", cubic),), threads=threads).items
+
+    [alone] = items(7)
+    assert alone.blocks and "app.py:7" in alone.text and "leaks." in alone.text
+    assert [item.kind for item in items(7, on_seven)] == ["thread"]
+    assert [item.kind for item in items(8, on_seven)] == ["thread", "review"]
+    moved = attrs.evolve(on_seven, line=30, commented_lines=(7, 7))
+    assert [item.kind for item in items(7, moved)] == ["thread"]
+
+
+def test_a_prompt_that_repeats_a_finding_of_its_posting_or_names_a_host_adds_nothing():
+    body, words = (
+        posting("gemini-review"),
+        "In src/db.py at line 14, close it. See example.com:8080 or http://a.test:80.",
+    )
+    gemini = "gemini-code-assist[bot]"
+    assert texts(reviews=(review(f"{prompt(words)}\n\n{body}", gemini),)) == texts(reviews=(review(body, gemini),))

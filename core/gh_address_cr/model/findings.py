@@ -94,3 +94,4 @@ class Reading:
     findings: tuple[Finding, ...] = ()  # Those with no thread. `minor` ones are advisory.
     summary_only: bool = False  # Apart from `findings`, it asks for nothing.
     is_review: bool | None = True  # False is chatter. With None, it is one if it names a changed file with a line.
+    asides: tuple[Finding, ...] = ()  # From parts left out. One is shown if no finding or thread is at its place.

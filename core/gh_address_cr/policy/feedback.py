@@ -13,7 +13,7 @@ from gh_address_cr.model.kinds import KINDS, ItemKind
 from gh_address_cr.model.markers import defuse, find_markers, without_markers
 from gh_address_cr.plugins.readers import Readers
 from gh_address_cr.policy.locations import named_files
-from gh_address_cr.policy.postings import Postings, unaccounted_text
+from gh_address_cr.policy.postings import Postings
 from gh_address_cr.policy.repeats import Point, once_each
 from gh_address_cr.support.text import excerpt
 
@@ -51,7 +51,8 @@ def gather(snapshot: Snapshot, state: State, readers: Readers) -> Feedback:
 def needs_changed_files(snapshot: Snapshot, readers: Readers) -> bool:
     """Whether only they can tell a bot's review from its chatter."""
     readings = filter(None, (_read(comment, "comment", readers) for comment in snapshot.comments))
-    return snapshot.files is None and any(each.is_review is None and named_files(each.text) for each in readings)
+    undecided = (each for each in readings if each.is_review is None)
+    return snapshot.files is None and any(each.asides or named_files(each.text) for each in undecided)
 
 
 def _read(comment: Comment, place: Place, readers: Readers) -> Reading | None:
@@ -157,7 +158,7 @@ def _split(whole: Item, has_threads: bool, postings: Postings, readers: Readers)
     [comment] = whole.comments
     reading = _read(comment, "review" if whole.kind == "review" else "comment", readers)
     inside = list(postings.findings(whole, reading)) if reading else []
-    text = (unaccounted_text(comment, reading) if reading else comment.body).strip()
+    text = (postings.unaccounted_text(comment, reading) if reading else comment.body).strip()
     if whole.requests_changes:
         is_carried = not text and (has_threads or inside)  # With no words of its own, they speak for it.
         return None if is_carried else _saying(whole, text if reading and text else comment.body), inside

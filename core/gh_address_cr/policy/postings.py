@@ -11,13 +11,10 @@ from gh_address_cr.model.findings import Finding, Reading
 from gh_address_cr.model.forge import Comment, Snapshot
 from gh_address_cr.model.items import Item, line_names
 from gh_address_cr.model.markers import defuse, find_markers
+from gh_address_cr.policy.asides import Places, places_of, said_only_aside
 from gh_address_cr.policy.locations import names_a_changed_file
 from gh_address_cr.policy.repeats import Point, words
 from gh_address_cr.support.text import digest
-
-
-def unaccounted_text(comment: Comment, reading: Reading) -> str:
-    return "" if reading.summary_only else reading.text or comment.body
 
 
 class Postings:
@@ -48,12 +45,21 @@ class Postings:
     def rest(self, whole: Item, reading: Reading) -> Iterator[Point]:
         """What is not accounted for, if the posting is a review."""
         [comment] = whole.comments
-        text = unaccounted_text(comment, reading)
+        text = self.unaccounted_text(comment, reading)
         if not text.strip() or not (whole.kind == "review" or self._is_review(text, reading)):
             return
         item = _part(whole, digest(text.split()), text)
         item = self._as_answered(item, whole)
         yield Point(attrs.evolve(item, unaccounted=True, advisory=False), whole.id)
+
+    def unaccounted_text(self, comment: Comment, reading: Reading) -> str:
+        text = "" if reading.summary_only else reading.text or comment.body
+        asides = said_only_aside(reading, self._on_threads) if reading.asides else ()
+        return "\n\n".join(filter(None, (text, *asides)))
+
+    @cached_property
+    def _on_threads(self) -> Places:
+        return Places(places_of(self._snapshot.threads))
 
     def _is_review(self, text: str, reading: Reading) -> bool:
         return names_a_changed_file(text, self._snapshot.files) if reading.is_review is None else reading.is_review

@@ -7,6 +7,7 @@ from urllib.parse import unquote
 import attrs
 
 from gh_address_cr.api import SEVERITIES, Finding, Reading
+from gh_address_cr_producers.bots.asides import asides
 from gh_address_cr_producers.bots.layouts import shared
 from gh_address_cr_producers.bots.rules import Layout, Match, Role, Rule
 from gh_address_cr_producers.bots.tree import Label, Part, render
@@ -57,7 +58,7 @@ def read_outline(parts: Sequence[Part], layout: Layout, otherwise: Label | None 
     labeller.walk(parts, _Scope(otherwise, _IN_OUTLINE, frozenset({"outline"})))
     findings = tuple(_finding(facts, layout) for facts in labeller.findings)
     rest = render(parts, None)
-    return Reading(text=rest, findings=findings, summary_only=not rest)
+    return Reading(text=rest, findings=findings, summary_only=not rest, asides=tuple(asides(parts)))
 
 
 class _Labeller:

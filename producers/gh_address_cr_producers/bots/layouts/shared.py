@@ -22,6 +22,7 @@ _PROMPT = (
     r"(?:(?:AI|agents?|LLM|fix|copy|coding|remediation|suggested|the|this)[ -]){0,4}prompts?"
     r"(?: (?:for|to) .{0,40}\b(?:AI|agents?|LLMs?|assistants?|fix)\b.{0,40}| to fix.{0,40})?(?: \(.{0,40}\))?\W{0,4}$"
 )
+PROMPT = fold(_PROMPT)
 # What a bot edits into its comment after a push.
 _DEALT_WITH = (
     r"(?:(?:Confirmed|Marked) as )?(?:Addressed|Resolved|Fixed) "
@@ -54,7 +55,7 @@ _OF_FAULTS = (fold(_FAULTS), heading(_FAULTS).until(*_NEXT), bold(_FAULTS).until
 
 RULES = (
     boilerplate(
-        fold(_PROMPT),
+        PROMPT,
         text(r"(?:Was this (?:\w+ )?(?:helpful|useful)|Useful|Did we get this right)\?(?:$|.{0,60}(?:👍|React))"),
         text(r"\[//\]: #"),
         text(_DEALT_WITH),
