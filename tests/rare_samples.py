@@ -58,6 +58,12 @@ RARE = [
         "    #0 0x55d in main a.c:5:12\n\nSUMMARY: AddressSanitizer: heap-use-after-free a.c:5:12 in main\n",
         ["a.c:5 - AddressSanitizer"],
     ),
+    ("ansible-lint", "[301] Say when it changes\nsite.yml:4\nTask/Handler: run\n", ["site.yml:4 - 301"]),
+    ("worded", "error: Never used (no-unused) at a.js:1:7:\n> 1 | const x\n", ["a.js:1 error no-unused"]),
+    ("gnu", "a.md: 3: MD013/line-length Too long\n", ["a.md:3 - MD013"]),
+    ("stylish", "a.ts\nERROR: 1:5  no-var  Use let\n", ["a.ts:1 error no-var"]),
+    ("stylish", "a.swift\n⚠\ufe0f Line 3: Too long (line_length)\n", ["a.swift:3 - line_length"]),
+    ("stylish", "a.md\n1:1-1:5 warning No tab marker remark-lint\nb.md: no issues found\n", ["a.md:1 warning marker"]),
     ("stylish", "./a.ts\n3:7  Warning: Never used.  no-unused-vars\n", ["a.ts:3 warning no-unused-vars"]),
     ("gnu", "************* Module A\nW:  3, 4: Never used (unused-variable)\n", ["A:3 warning unused-variable"]),
 ]

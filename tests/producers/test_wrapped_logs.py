@@ -26,6 +26,9 @@ def hook(name, result):
         "web-1  | ",
         "[0] ",
         "[lint] ",
+        "[web]: ",
+        "[CI/lint]   | ",
+        "2026-01-02T10:30:15.123456Z 01O ",
         "test\tRun it\t2026-01-02T10:30:15.123Z ",
     ],
 )

@@ -16,12 +16,15 @@ _SURE = (
     r"([a-z][\w.-]*+) ++\|",  # Compose, foreman
     r"([\w@/.-]++(?::[a-z][\w-]*+)++):",  # Turborepo
     r"\[(\d++)\]",  # concurrently
+    r"(?:➤ YN\d++: )?\[([\w@/.-]++)\]:",  # Yarn
+    r"\[([^\]]++)\] ++\|",  # act
+    r"(\d\d)[OE]\+?",  # GitLab's runner, after its time.
 )
 # A tool's own row can start like these, so they count only if they repeat.
 _LIKELY = (
     r"([a-z.][\w@/.-]*+ [a-z][\w-]*+(?::[\w-]++)*+):",  # pnpm
     r"([a-z@][\w@/-]*+):",  # Lerna, Nx, git's `remote:`
-    r"\[([a-z@][\w@/: -]*+)\]",  # concurrently, npm-run-all, Yarn
+    r"\[([a-z@][\w@/: -]*+)\]",  # concurrently, npm-run-all
 )
 _PREFIX = re.compile(rf"{_NO_TASK}(?:{'|'.join((*_SURE, *_LIKELY))})(?: |$)")
 _PACKAGE = re.compile(r"(?:@[^/]*+/)?([^\s:]*+)")

@@ -16,6 +16,13 @@ RARE_BLOCKS = (
         until=_AT_ONCE,
     ),
     Block(
+        name="ansible-lint",
+        cues=("Task/Handler: ", ".yml:", ".yaml:"),
+        opening=rf"\[(?P<rule>[A-Z]*+\d++)\] {MESSAGE}",
+        place=PLACE,
+        until=r"(?!Task/Handler: )",
+    ),
+    Block(
         name="brakeman",
         tools="Brakeman's text and tabs",
         cues=("Confidence: ",),
@@ -209,6 +216,25 @@ RARE_LINES = (
         tools="AddressSanitizer and its kin",
         cues=("Sanitizer: ",),
         finding=rf"SUMMARY: (?P<rule>\w+Sanitizer): (?P<message>.{{1,200}}?) {_FILE}:{LINE}(?::\d+)? in .+",
+    ),
+    Line(
+        name="worded",  # `eslint -f codeframe`
+        cues=(") at ",),
+        finding=rf"(?P<level>error|warning): (?P<message>.{{1,1000}}\)) at {PLACE}:",
+    ),
+    Line(name="gnu", cues=(": MD0",), finding=rf"{PATH}: {LINE}: (?P<message>MD\d.+)"),
+    Line(
+        name="stylish",  # TSLint, SwiftLint's emoji
+        cues=("\nERROR: ", "\nWARNING: ", "\ufe0f Line "),
+        heading=r"(?P<path>\S+\.\w++)(?::\d+:\d+)?",
+        finding=rf"(?:(?P<level>ERROR|WARNING):|[⚠⛔]\ufe0f Line) {LINE}:(?:{COLUMN} ++(?P<rule>\S++))? ++{MESSAGE}",
+    ),
+    Line(
+        name="stylish",  # remark, since it stopped indenting
+        cues=(" remark-lint",),
+        heading=r"(?P<path>\S+\.\w++)",
+        finding=rf"{LINE}:{COLUMN}(?:-\d+:\d+)? ++(?P<level>warning|error|info) ++(?P<message>.+?)(?<! ) ++"
+        r"(?P<rule>[\w-]++) ++remark-lint",
     ),
     Line(
         name="stylish",  # `next lint`

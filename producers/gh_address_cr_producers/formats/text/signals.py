@@ -63,7 +63,7 @@ _COUNT = _any_of(
 _LIKE_A_FINDING = _any_of(
     r"\w\.[A-Za-z]\w{0,9}+(?::\[?\d|[(\[]\d+(?:, ?\d+)?[)\]]|\"?[:,]? \(?line \d|: ?\(\d)",
     r"^(?:--> |\d+:\d+\s|\[?\{\"|\[$|<\?xml|@@ -\d|\^-+\^? SC\d|not ok \d|\d+┆|FAILED [^(]|--- FAIL)",
-    r"^(?:[\w./+-]++: )?(?:fatal )?error(?:\[\w+\])?: |^[\w./\\-]+\.[a-z]{1,5}: (?!In |At |note: |OK$)\S",
+    r"^(?:[\w./+-]++: )?(?:fatal )?error(?:\[\w+\])?: |^[\w./\\-]+\.[a-z]{1,5}: (?!In |At |note: |OK$|no issues found$)\S",
 )
 # Summaries and context, which only look like that.
 _HARMLESS = _any_of(
@@ -73,6 +73,7 @@ _HARMLESS = _any_of(
     r"g?make(?:\[\d+\])?: |test \S+ - .*\(line \d+\) \.\.\. ",
     r"error: (?:aborting due to|could not compile|test failed|Recipe |\d+ targets? failed)|Failed to execute goal ",
     r"(?:FAILED|ERROR|SKIPPED|XFAIL) (?:\[\d+\] )?\S+\.py\b(?!:\d+ )",
+    r"at [\w$.<>]++\(\w+\.(?:scala|java|kt):\d+\)$",
     r"Download(?:ing|ed) |[^:]*(?::\s)?https?://\S+$",
     rf"\S+\.py:\d+: [A-Z]\w+Warning: |{_COVERAGE}|.*:\d+:\d+ \u203a |#\d+ 0x|[\w.]+: \S+\.zig:\d+:\d+$",
     r"(?:INFO|DEBUG|TRACE)[: ]++\S+:\d+:? |\d{4}/\d\d/\d\d [\d:.]++ \S+\.go:\d+: |I\d{4} \d\d:",  # Loggers
