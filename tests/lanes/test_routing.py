@@ -5,7 +5,7 @@ from wcmatch import glob
 
 from gh_address_cr_service.config import Lane
 from gh_address_cr_service.lanes.rules import Facts, route
-from standins.launchpad import LaunchpadTwin
+from standins.launchpad import TARGET, LaunchpadTwin
 
 FACTS = {"author": "Author", "title": "Fix Refunds", "labels": ("Billing",), "files": 2}
 
@@ -113,7 +113,7 @@ def test_a_merge_proposal_is_routed_too(team):
     with LaunchpadTwin() as lp:
         proposal = lp.add_proposal()
         team.env |= lp.env()
-        team.set_lanes({"paths": ["**"]}, repository={"name": proposal.web_url.partition("/+merge")[0]})
+        team.set_lanes({"paths": ["**"]}, repository={"name": TARGET})
         assert team.lanes("submit", proposal.web_url).ok().json["url"] == proposal.web_url
         team.once()
         assert team.lanes("remind", proposal.web_url).ok().json["round"] == 2

@@ -106,10 +106,12 @@ def test_bubblewrap_works_for_an_ordinary_user_and_shows_no_file_for_being_named
 import os, pathlib, tempfile
 from gh_address_cr_service.sandbox import choose_sandbox
 os.environ["PATH"] = os.defpath
-choose_sandbox("bubblewrap")  # It loads what is imported lazily, since Python may live where only root can read.
+# Python may live where only root can read, so load what is imported lazily, and what only a slow command needs.
+with tempfile.TemporaryDirectory() as folder:
+    choose_sandbox("bubblewrap").run(["sleep", "0.2"], pathlib.Path(folder))
 os.setuid(os.getuid() or 65534)
 with tempfile.TemporaryDirectory() as folder, tempfile.NamedTemporaryFile() as private:
-    argv = ["sh", "-c", 'id -u > me; cat me -; ls "$0"', private.name]
+    argv = ["sh", "-c", 'sleep 0.2; id -u > me; cat me -; ls "$0"', private.name]
     done = choose_sandbox("bubblewrap").run(argv, pathlib.Path(folder), stdin=b"given")
 print(done.stdout.decode())
 print(done.stderr.decode())
