@@ -64,7 +64,7 @@ def test_a_command_loads_only_what_it_uses(user):
     assert not {name for name in modules if ".cli.commands" in name or name in ("attrs", "cattrs")}
     modules = loaded_by(user, "agent", "leases", *user.target)
     assert not modules & {"ssl", "requests", "gh_address_cr.model.forge", "gh_address_cr_github.client"}
-    assert "cattrs" not in loaded_by(user, "active-pr")
+    assert not loaded_by(user, "active-pr") & {"cattrs", "requests"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")

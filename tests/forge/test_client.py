@@ -1,6 +1,8 @@
 """The kit's HTTP, as a third party's provider would use it, against a server that misbehaves."""
 
 import gzip
+import select
+import socket
 import threading
 import time
 from contextlib import ExitStack, suppress
@@ -29,7 +31,7 @@ class Handler(BaseHTTPRequestHandler):
         with suppress(OSError):
             self.server.answer(self)
 
-    do_POST = do_GET
+    do_POST = do_CONNECT = do_GET
 
     def reply(self, body=b"[]", status=200, **headers):
         self.send_response(status)
@@ -242,3 +244,36 @@ def test_manuals_forge_reads_its_pages_and_names_an_odd_one(serve, connect, tmp_
     assert server.seen == [("GET", "/changes/7/comments", "Bearer a-hub-token")]
     server.answer = lambda handler: handler.reply(b'[{"id": 1}]')
     assert failure_of(hub.comments, "7").code == "HUB_INCOMPLETE_RESPONSE"
+
+
+@pytest.mark.parametrize(
+    ("header", "link"),
+    [
+        (
+            '<http://a/1?x=1,2>; rel="prev", <http://a/3?x=1,2>; rel="next", <http://a/9>; rel="last"',
+            "http://a/3?x=1,2",
+        ),
+        ("<http://a/3>;title=x;rel=next", "http://a/3"),
+        ('<http://a/1?rel=next>; rel="prev"', ""),
+    ],
+)
+def test_the_next_page_is_read_from_the_link_header(serve, connect, header, link):
+    server = serve(lambda handler: handler.reply(Link=header))
+    assert connect(server).send(Request("GET", f"{server.url}/a b/é?q=%2F")).next_link == link
+    assert server.seen[0][1] == "/a%20b/%C3%A9?q=%2F"
+
+
+def test_https_is_tunnelled_through_the_proxy_and_still_verified(serve, user):
+    def tunnel(handler):
+        with socket.create_connection(("localhost", int(user.twin.host.partition(":")[2]))) as forge:
+            handler.wfile.write(b"HTTP/1.1 200 OK\r\n\r\n")
+            other = {forge: handler.connection, handler.connection: forge}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
+
+    proxy = serve(tunnel)
+    user.env |= {"HTTPS_PROXY": proxy.url.removeprefix("http://"), "NO_PROXY": ""}
+    user.run("active-pr", target=False).ok()
+    assert proxy.seen == [("CONNECT", user.twin.host, None)]
+    del user.env["SSL_CERT_FILE"], user.env["REQUESTS_CA_BUNDLE"]
+    user.run("address").fails(5, "GH_ENVIRONMENT_FAILED")

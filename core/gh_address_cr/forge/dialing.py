@@ -31,6 +31,11 @@ def proxies_in(env: Mapping[str, str]) -> dict[str, str]:
     return proxies
 
 
+def bundle_of(certificates: str | None) -> str:
+    """The file or folder of the authorities that are trusted."""
+    return certificates or certifi.where()
+
+
 def dial(origin: str, env: Mapping[str, str], certificates: str | None, count: int = 1) -> EarlyConnections | None:
     """None where the HTTP library must see to it: through a proxy, without TLS, or to say what is wrong."""
     if not origin.startswith("https://") or not proxies_in(env).keys().isdisjoint(("https", "all")):
@@ -40,7 +45,7 @@ def dial(origin: str, env: Mapping[str, str], certificates: str | None, count: i
         address = parts.hostname or "", parts.port or 443
     except ValueError:
         return None
-    return EarlyConnections(address, certificates or certifi.where(), count)
+    return EarlyConnections(address, bundle_of(certificates), count)
 
 
 class EarlyConnections:
