@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BESIDE_THE_PEER = ("job", "findings")
+BESIDE_THE_PEER = ("job", "journey", "findings")
 ALONE = ("scale", "growth", "features", "formats", "gitlab", "launchpad", "ai_overhead", "watch", "lanes")
 
 

@@ -10,7 +10,11 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BIN = "Scripts" if os.name == "nt" else "bin"
-SHIPPED = ("gh_address_cr/skill/SKILL.md", "gh_address_cr/schemas/*.json", "gh_address_cr_service/**/templates/*.html")
+SHIPPED = (
+    "gh_address_cr/skill/SKILL.md",
+    "gh_address_cr/output/schemas/*.json",
+    "gh_address_cr_service/**/templates/*.html",
+)
 
 
 def run(*command: str | Path, cwd: Path, **env: str) -> str:
